@@ -11,7 +11,9 @@ import { transform } from "esbuild";
  * @returns {Promise<string>}
  */
 export default async function glueLoader(source) {
+  // `wasm` is where the glue keeps the instance's exports. www/lib/instance.ts swaps in ones that watch for traps.
+  const hooked = `${source}\nexport function replaceExports(exports) { wasm = exports; }`;
   // The loader always hands in a compiled module, so the glue's default URL is never used.
-  const { code } = await transform(source, { format: "iife", globalName: "glue", define: { "import.meta.url": '""' } });
+  const { code } = await transform(hooked, { format: "iife", globalName: "glue", define: { "import.meta.url": '""' } });
   return `export default function createGlue() {\n${code}\nreturn glue;\n}`;
 }

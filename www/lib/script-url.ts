@@ -2,4 +2,4 @@
 const script = document.currentScript;
 
 /** An inline script has no URL of its own, so its files are looked for beside the page. */
-export const scriptUrl: string = (script instanceof HTMLScriptElement && script.src) || document.baseURI;
+export const scriptUrl = (script instanceof HTMLScriptElement && script.src) || document.baseURI;

@@ -1,0 +1,5 @@
+// The JavaScript API. Importing it does nothing until `load` is called, so it is safe in server rendering.
+export { coach, summarize } from "./coaching.js";
+export { type ErrorCode, PeerhintError } from "./errors.js";
+export { load } from "./load.js";
+export type * from "./types.js";
