@@ -4,7 +4,8 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["pkg/", ".build/", "target/"]),
+  // types.ts imports the installed package, so it is checked by the install tests.
+  globalIgnores(["pkg/", ".build/", "target/", "tests/install/app/types.ts"]),
   js.configs.recommended,
   { rules: { eqeqeq: ["error", "smart"], "prefer-const": "error" } },
   {

@@ -74,7 +74,11 @@ export class AutoRunner implements Runner {
     return this.#alwaysSlow ? this.#contests.small : undefined;
   }
 
-  async #onFaster<T>(contest: Contest | undefined, work: (runner: Runner) => T | Promise<T>, done: () => number): Promise<T> {
+  async #onFaster<T>(
+    contest: Contest | undefined,
+    work: (runner: Runner) => T | Promise<T>,
+    done: () => number,
+  ): Promise<T> {
     const runner = this.#gpu && contest?.favoursGpu() ? this.#gpu : this.#cpu;
     const start = performance.now();
     try {

@@ -61,5 +61,9 @@ async function diagnose(source: Source, error: unknown): Promise<PeerhintError> 
     return explain(error, "no-simd", () => `This browser cannot run WebAssembly SIMD. ${cure}`);
   }
   const cure = "It may be cut short, or changed by an upload in text mode. Upload it again.";
-  return explain(error, "bad-wasm", (detail) => `${source.name} is not a valid WebAssembly module (${detail}). ${cure}`);
+  return explain(
+    error,
+    "bad-wasm",
+    (detail) => `${source.name} is not a valid WebAssembly module (${detail}). ${cure}`,
+  );
 }

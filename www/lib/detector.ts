@@ -34,7 +34,11 @@ export function createDetector(runner: Runner): Detector {
   /** The input has been checked, so an error that Rust returns is the engine's. */
   function failed(error: unknown): PeerhintError {
     return runner.engine === "webgpu"
-      ? explain(error, "webgpu-lost", (detail) => `The WebGPU device failed or was lost (${detail}). Use the engine "auto".`)
+      ? explain(
+          error,
+          "webgpu-lost",
+          (detail) => `The WebGPU device failed or was lost (${detail}). Use the engine "auto".`,
+        )
       : explain(error, "crashed", (detail) => `The analysis failed (${detail}). This is a bug to report.`);
   }
 
@@ -59,7 +63,10 @@ function checkText(text: unknown, maxLength: number, index?: number): string {
   if (typeof text === "string" && !isLongerThan(text, maxLength)) return text;
   const which = index === undefined ? "The text" : `The text at index ${index}`;
   throw typeof text === "string"
-    ? new PeerhintError("too-long", `${which} is longer than the limit of ${maxLength} characters. Analyse it in parts.`)
+    ? new PeerhintError(
+        "too-long",
+        `${which} is longer than the limit of ${maxLength} characters. Analyse it in parts.`,
+      )
     : new PeerhintError("bad-input", `${which} is ${typeName(text)}. Pass a string, such as a field's value.`);
 }
 

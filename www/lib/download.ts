@@ -49,8 +49,13 @@ async function diagnose(url: URL, error: unknown): Promise<PeerhintError> {
     return explain(error, "download", () => `Browsers do not let a page read ${url.href} from disk. ${cure}`);
   }
   if (await isWithheldByCors(url)) {
-    const cure = 'Have it send the header "Access-Control-Allow-Origin: *", or put the files on the page\'s own origin.';
-    return explain(error, "cors", () => `The server of ${url.href} does not allow this page to read it (CORS). ${cure}`);
+    const cure =
+      'Have it send the header "Access-Control-Allow-Origin: *", or put the files on the page\'s own origin.';
+    return explain(
+      error,
+      "cors",
+      () => `The server of ${url.href} does not allow this page to read it (CORS). ${cure}`,
+    );
   }
   const cure = "Check the address and the connection, and that any Content-Security-Policy allows it in connect-src.";
   return explain(error, "download", (detail) => `Could not download ${shown(url)} (${detail}). ${cure}`);

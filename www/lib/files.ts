@@ -50,6 +50,10 @@ export function resolveUrl(address: string | URL): URL {
   try {
     return new URL(address, scope.document?.baseURI ?? scope.location?.href);
   } catch (error) {
-    throw explain(error, "bad-option", () => `"${String(address)}" is not a URL that works here. Give an absolute URL.`);
+    throw explain(
+      error,
+      "bad-option",
+      () => `"${String(address)}" is not a URL that works here. Give an absolute URL.`,
+    );
   }
 }

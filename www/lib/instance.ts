@@ -28,7 +28,8 @@ export class Instance<B extends Bindings = Bindings> {
       found = glue.version();
     } catch (error) {
       // Script and wasm from different builds disagree on imports (LinkError) or exports (TypeError).
-      if (error instanceof WebAssembly.LinkError || error instanceof TypeError) throw mismatch(compiled, "another version");
+      if (error instanceof WebAssembly.LinkError || error instanceof TypeError)
+        throw mismatch(compiled, "another version");
       const cure = "Dispose of detectors that are not in use, or close other tabs to free memory.";
       throw explain(error, "crashed", (detail) => `WebAssembly could not start (${detail}). ${cure}`);
     }
@@ -94,7 +95,8 @@ export class Instance<B extends Bindings = Bindings> {
       try {
         return exported(...args);
       } catch (error) {
-        const cure = "The next call starts it afresh. If it keeps happening, memory may be short, or this is a bug to report.";
+        const cure =
+          "The next call starts it afresh. If it keeps happening, memory may be short, or this is a bug to report.";
         this.stop(explain(error, "crashed", (detail) => `The WebAssembly module crashed (${detail}). ${cure}`));
         // Thrown from a callback, it would be an uncaught error in the host's page, and would end a Node process.
         if (hasCaller) throw error;

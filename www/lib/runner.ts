@@ -57,7 +57,9 @@ export class EngineRunner implements Runner {
   }
 
   step(batch: Batch): Promise<void> {
-    return batch.advance(SLICE_SIZE[this.#compiled.name], (texts) => this.#run((detector) => detector.analyzeAll(texts)));
+    return batch.advance(SLICE_SIZE[this.#compiled.name], (texts) =>
+      this.#run((detector) => detector.analyzeAll(texts)),
+    );
   }
 
   dispose(): void {

@@ -1,0 +1,112 @@
+// Finds each tool, or installs it in the checkout or the cache folder. Nothing here needs root or an npm package.
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { homedir } from "node:os";
+import path from "node:path";
+import { ask, findChromium, findProgram, run, runTool } from "./programs.mjs";
+import { cache, root } from "./project.mjs";
+
+export const WASM_TARGET = "wasm32-unknown-unknown";
+
+/** What micromamba installs where there is no usable Rust. */
+const RUST_VERSION = "1.96.0";
+
+export const targetDir = path.resolve(root, process.env.CARGO_TARGET_DIR ?? path.join(cache, "target"));
+
+export function setUpPackages() {
+  if (ask("npm", ["ls", "--include=dev"]) === undefined) run("npm", ["ci", "--include=dev"]);
+}
+
+/** Sets this process's environment for cargo. One compiler serves native and wasm builds, or dependencies build twice. */
+export function setUpRust() {
+  process.env.CARGO_TARGET_DIR = targetDir;
+  // Panic messages hold source paths, which would put the builder's folders in the published wasm.
+  const cargoHome = process.env.CARGO_HOME ?? path.join(homedir(), ".cargo");
+  process.env.CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS = [`${cargoHome}=cargo`, `${homedir()}=home`]
+    .filter((mapping) => !/\s/.test(mapping)) // cargo splits this variable at white space
+    .map((mapping) => `--remap-path-prefix=${mapping}`)
+    .join(" ");
+  // Either would replace those flags, and the one in .cargo/config.toml that turns SIMD on.
+  delete process.env.RUSTFLAGS;
+  delete process.env.CARGO_ENCODED_RUSTFLAGS;
+
+  if (hasWasmTarget()) return;
+  const prefix = path.join(cache, `rust-${RUST_VERSION}`);
+  if (!existsSync(path.join(prefix, "lib", "rustlib", WASM_TARGET))) {
+    if (ask("rustup", ["target", "add", WASM_TARGET]) !== undefined && hasWasmTarget()) return;
+    if (!findProgram("micromamba")) {
+      throw new Error(
+        `Rust with the ${WASM_TARGET} target is missing. Install rustup (https://rustup.rs) or micromamba.`,
+      );
+    }
+    const packages = [`rust=${RUST_VERSION}`, `rust-std-${WASM_TARGET}=${RUST_VERSION}`];
+    rmSync(prefix, { recursive: true, force: true });
+    run("micromamba", ["create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge", ...packages]);
+  }
+  process.env.PATH = path.join(prefix, "bin") + path.delimiter + process.env.PATH;
+}
+
+function hasWasmTarget() {
+  const libraries = ask("rustc", ["--print", "target-libdir", "--target", WASM_TARGET]);
+  return libraries !== undefined && existsSync(libraries);
+}
+
+/** @param {"clippy" | "rustfmt"} component */
+export function setUpRustComponent(component) {
+  setUpRust();
+  const command = component === "rustfmt" ? "fmt" : component;
+  if (ask("cargo", [command, "--version"]) === undefined) run("rustup", ["component", "add", component]);
+}
+
+/** @returns {string} the wasm-bindgen command, which must be the same version as the crate */
+export function setUpWasmBindgen() {
+  const [, version] = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(
+    readFileSync(path.join(root, "Cargo.lock"), "utf8"),
+  );
+  const prefix = path.join(cache, `wasm-bindgen-${version}`);
+  const cached = path.join(prefix, "bin", "wasm-bindgen");
+  const found = [cached, "wasm-bindgen"].find((program) => ask(program, ["--version"]) === `wasm-bindgen ${version}`);
+  if (found) return found;
+
+  // Optimising the tool would take minutes, to save seconds.
+  const env = { ...process.env, CARGO_PROFILE_RELEASE_OPT_LEVEL: "0" };
+  delete env.CARGO_TARGET_DIR;
+  run(
+    "cargo",
+    ["install", "wasm-bindgen-cli", "--version", version, "--locked", "--bin", "wasm-bindgen", "--root", prefix],
+    { env },
+  );
+  return cached;
+}
+
+/** Leaves Chromium on PATH or in PEERHINT_CHROMIUM. */
+export async function setUpChromium() {
+  if (findChromium()) return;
+  process.env.PLAYWRIGHT_BROWSERS_PATH ??= path.join(cache, "browsers");
+  try {
+    runTool("playwright-core", ["install", "--no-shell", "chromium"]);
+  } catch (cause) {
+    const cure =
+      "Install it (on Debian, `apt-get install chromium`), or set PEERHINT_CHROMIUM to a Chrome or Chromium program.";
+    throw new Error(`Chromium is not on PATH and could not be downloaded. ${cure}`, { cause });
+  }
+  const { chromium } = await import("playwright-core");
+  process.env.PEERHINT_CHROMIUM = chromium.executablePath();
+}
+
+/**
+ * Installs one Python package in a virtual environment of its own.
+ *
+ * @param {string} name
+ * @param {string} version
+ * @returns {string} the environment's Python
+ */
+export function setUpPythonPackage(name, version) {
+  const prefix = path.join(cache, `${name}-${version}`);
+  const python = path.join(prefix, "bin", "python");
+  if (ask(python, ["-c", `import ${name}`]) === undefined) {
+    if (!findProgram("python3")) throw new Error(`${name} needs Python 3, which is not on PATH.`);
+    run("python3", ["-m", "venv", prefix]);
+    run(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", `${name}==${version}`]);
+  }
+  return python;
+}
