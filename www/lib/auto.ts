@@ -3,7 +3,7 @@ import type { ModelInfo } from "./bindings.js";
 import { Contest } from "./contest.js";
 import { type Model, type Runner, SLICE_SIZE } from "./runner.js";
 import type { Analysis, Engine } from "./types.js";
-import { findAdapter, openOnWebgpu } from "./webgpu.js";
+import { hasGpu, openOnWebgpu } from "./webgpu.js";
 
 /** Downloading the WebGPU module and compiling its shaders takes about this long, so less work cannot repay it. */
 const WORTH_A_GPU_MS = 1000;
@@ -104,8 +104,7 @@ export class AutoRunner implements Runner {
   }
 
   async #prepareGpu(model: Model, warmUp: Batch): Promise<void> {
-    // A software adapter is the CPU again, by a slower road.
-    if ((await findAdapter()) !== "hardware") return;
+    if (!(await hasGpu())) return;
     const gpu = await openOnWebgpu(model, this.#base);
     try {
       if (!this.#disposed) await gpu.step(warmUp);

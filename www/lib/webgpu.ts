@@ -1,33 +1,53 @@
 import { compile } from "./compile.js";
-import { PeerhintError } from "./errors.js";
+import { explain, PeerhintError } from "./errors.js";
 import { EngineRunner, type Model } from "./runner.js";
 
 /** The part of WebGPU that is used here. Browsers first had `isFallbackAdapter` on the adapter, then on its `info`. */
 interface Adapter {
   isFallbackAdapter?: boolean;
   info?: { isFallbackAdapter?: boolean };
+  requestDevice(): Promise<{ destroy(): void }>;
 }
 
 interface Scope {
   navigator?: { gpu?: { requestAdapter(options: object): Promise<Adapter | null> } };
 }
 
-/** Asks before the WebGPU module is downloaded, which is megabytes. */
-export async function findAdapter(): Promise<"hardware" | "software" | "none"> {
-  const adapter = await (globalThis as Scope).navigator?.gpu?.requestAdapter({ powerPreference: "high-performance" });
-  if (!adapter) return "none";
-  return (adapter.info?.isFallbackAdapter ?? adapter.isFallbackAdapter) ? "software" : "hardware";
+const CURE = 'Use the engine "auto" or "cpu".';
+
+// The adapter is asked for before the WebGPU module is downloaded, as that is megabytes.
+async function requestAdapter(): Promise<Adapter | null | undefined> {
+  return (globalThis as Scope).navigator?.gpu?.requestAdapter({ powerPreference: "high-performance" });
 }
 
-export async function requireAdapter(): Promise<void> {
-  if ((await findAdapter()) !== "none") return;
-  throw new PeerhintError(
-    "no-webgpu",
-    "There is no WebGPU adapter here: it needs a browser that supports this device's GPU, and a page served over " +
-      'HTTPS or from localhost. Use the engine "auto" or "cpu".',
-  );
+/** A software adapter does not count: it is the CPU again, by a slower road. */
+export async function hasGpu(): Promise<boolean> {
+  const adapter = await requestAdapter();
+  return adapter != null && !(adapter.info?.isFallbackAdapter ?? adapter.isFallbackAdapter);
+}
+
+export async function requireAdapter(): Promise<Adapter> {
+  const adapter = await requestAdapter();
+  if (adapter) return adapter;
+  const needs = "a browser that supports this device's GPU, and a page served over HTTPS or from localhost";
+  throw new PeerhintError("no-webgpu", `There is no WebGPU adapter here: it needs ${needs}. ${CURE}`);
 }
 
 export async function openOnWebgpu(model: Model, base: URL | undefined): Promise<EngineRunner> {
-  return EngineRunner.open(await compile("webgpu", base), model);
+  const compiled = await compile("webgpu", base);
+  try {
+    return await EngineRunner.open(compiled, model);
+  } catch (error) {
+    // Rust opens the device and the model in one call. The model is to blame only if a device can be had.
+    await requireDevice();
+    throw error;
+  }
+}
+
+async function requireDevice(): Promise<void> {
+  try {
+    (await (await requireAdapter()).requestDevice()).destroy();
+  } catch (error) {
+    throw explain(error, "no-webgpu", (detail) => `WebGPU could not open a device (${detail}). ${CURE}`);
+  }
 }
