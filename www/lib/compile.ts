@@ -7,6 +7,8 @@ export interface Compiled {
   module: WebAssembly.Module;
   /** Where it came from, for messages. */
   origin: string;
+  /** Makes the next `compile` download it again. */
+  forget(): void;
 }
 
 /** The magic number and version: alone, the smallest valid module. */
@@ -29,10 +31,11 @@ export async function compile(name: ModuleName, base: URL | undefined): Promise<
   const key = `${name} ${source.name}`;
   let pending = compiled.get(key);
   if (!pending) compiled.set(key, (pending = compileSource(source)));
+  const forget = () => void compiled.delete(key);
   try {
-    return { name, module: await pending, origin: source.name };
+    return { name, module: await pending, origin: source.name, forget };
   } catch (error) {
-    compiled.delete(key);
+    forget();
     throw error;
   }
 }

@@ -108,10 +108,12 @@ export class Instance<B extends Bindings = Bindings> {
   }
 }
 
-function mismatch({ origin }: Compiled, found: string): PeerhintError {
+function mismatch(compiled: Compiled, found: string): PeerhintError {
+  // It may have been fetched in the midst of an upload.
+  compiled.forget();
   return new PeerhintError(
     "version-mismatch",
-    `The script is version ${PEERHINT_VERSION} of peerhint, but ${origin} is from ${found}. ` +
+    `The script is version ${PEERHINT_VERSION} of peerhint, but ${compiled.origin} is from ${found}. ` +
       "Upload all the files of one release together, and clear any cache that holds the old ones.",
   );
 }
