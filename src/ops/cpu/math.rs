@@ -1,0 +1,81 @@
+//! Scalar functions without calls or branches, so that loops over them vectorise. The standard library's do not.
+
+/// Compiles a block once for each SIMD level, and runs the best one. Whatever it calls must be `#[inline(always)]`.
+macro_rules! vectorized {
+    ($body:expr) => {
+        fearless_simd::dispatch!(fearless_simd::Level::new(), _simd => $body)
+    };
+}
+pub(crate) use vectorized;
+
+/// Relative error about 1e-6. It saturates at e^±80, where nothing downstream overflows.
+#[inline(always)]
+pub fn exp(x: f32) -> f32 {
+    // Adding 1.5 * 2^23 rounds to an integer and leaves it in the low bits.
+    const ROUND: f32 = 12_582_912.0;
+    let x = if x < -80.0 { -80.0 } else { x };
+    let x = if x > 80.0 { 80.0 } else { x };
+    let shifted = x * std::f32::consts::LOG2_E + ROUND;
+    let r = x - (shifted - ROUND) * std::f32::consts::LN_2;
+    let series =
+        1.0 + r * (1.0 + r * (0.5 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0))))));
+    f32::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 23))
+}
+
+#[inline(always)]
+pub fn sigmoid(x: f32) -> f32 {
+    1.0 / (1.0 + exp(-x))
+}
+
+#[inline(always)]
+pub fn tanh(x: f32) -> f32 {
+    1.0 - 2.0 / (1.0 + exp(2.0 * x))
+}
+
+/// The standard normal distribution function, by Abramowitz and Stegun's formula 7.1.26 for erf.
+#[inline(always)]
+pub fn normal_cdf(x: f32) -> f32 {
+    let t = 1.0 / (1.0 + 0.327_591_1 * std::f32::consts::FRAC_1_SQRT_2 * x.abs());
+    let series = t * (0.254_829_6 + t * (-0.284_496_72 + t * (1.421_413_8 + t * (-1.453_152_1 + t * 1.061_405_4))));
+    0.5 + (0.5 - 0.5 * series * exp(-0.5 * x * x)).copysign(x)
+}
+
+/// Sums `term` over two slices in several lanes at once, which the compiler may not do to a plain float sum.
+#[inline(always)]
+pub fn sum_of(a: &[f32], b: &[f32], term: impl Fn(f32, f32) -> f32) -> f32 {
+    const LANES: usize = 16;
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut lanes = [0.0; LANES];
+    for (a, b) in a.iter().zip(b) {
+        for lane in 0..LANES {
+            lanes[lane] += term(a[lane], b[lane]);
+        }
+    }
+    lanes.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(&a, &b)| term(a, b)).sum::<f32>()
+}
+
+#[inline(always)]
+pub fn dot(a: &[f32], b: &[f32]) -> f32 {
+    sum_of(a, b, |a, b| a * b)
+}
+
+/// `sum += scale * values`.
+#[inline(always)]
+pub fn add_scaled(sum: &mut [f32], scale: f32, values: &[f32]) {
+    for (sum, value) in sum.iter_mut().zip(values) {
+        *sum += scale * value;
+    }
+}
+
+/// Replaces scores by the softmax of `scale * scores`.
+#[inline(always)]
+pub fn softmax(scores: &mut [f32], scale: f32) {
+    let top = scores.iter().fold(f32::MIN, |top, &score| if score > top { score } else { top });
+    for score in scores.iter_mut() {
+        *score = exp((*score - top) * scale);
+    }
+    let share = 1.0 / sum_of(scores, scores, |score, _| score);
+    for score in scores {
+        *score *= share;
+    }
+}

@@ -1,0 +1,56 @@
+//! The fused operations on the CPU. They use wasm SIMD in the browser, and natively the widest vectors that the
+//! processor turns out to have.
+
+pub mod attention;
+pub mod gru;
+pub mod math;
+pub mod multiply;
+pub mod rows;
+
+use burn::backend::flex::FlexTensor;
+use burn::backend::{Flex, TensorMetadata};
+use burn::tensor::TensorData;
+
+use super::{Activation, Fused, Segments};
+use multiply::View;
+
+/// Calls `kernel` with the tensors as row-major matrices.
+pub fn with_views<const N: usize, R>(tensors: [&FlexTensor; N], kernel: impl FnOnce([View; N]) -> R) -> R {
+    let dense = tensors.map(FlexTensor::to_contiguous);
+    kernel(
+        dense.each_ref().map(|tensor| View::new(&tensor.storage()[..tensor.shape().num_elements()], tensor.shape()[1])),
+    )
+}
+
+pub fn tensor(values: Vec<f32>, columns: usize) -> FlexTensor {
+    let shape = [values.len() / columns, columns];
+    FlexTensor::from_data(TensorData::new(values, shape))
+}
+
+impl Fused for Flex {
+    fn activate(x: FlexTensor, bias: FlexTensor, activation: Activation) -> FlexTensor {
+        let mut x = if x.is_contiguous() && x.layout().start_offset() == 0 { x } else { x.to_contiguous() };
+        with_views([&bias], |[bias]| rows::activate(x.storage_mut(), bias.row(0), activation));
+        x
+    }
+
+    fn bigru(gates: FlexTensor, recurrent: FlexTensor, bias: FlexTensor, segments: Segments) -> FlexTensor {
+        with_views([&gates, &recurrent, &bias], |inputs| tensor(gru::bigru(inputs, &segments), inputs[1].rows))
+    }
+
+    fn attention_weights(keys: FlexTensor, bias: FlexTensor, context: FlexTensor, segments: Segments) -> FlexTensor {
+        with_views([&keys, &bias, &context], |inputs| tensor(attention::weights(inputs, &segments), 1))
+    }
+
+    fn weighted_sum(values: FlexTensor, weights: FlexTensor, segments: Segments) -> FlexTensor {
+        with_views([&values, &weights], |inputs| tensor(rows::weighted_sum(inputs, &segments), inputs[0].columns))
+    }
+
+    fn layer_norm(x: FlexTensor, gain: FlexTensor, bias: FlexTensor, epsilon: f32) -> FlexTensor {
+        with_views([&x, &gain, &bias], |inputs| tensor(rows::layer_norm(inputs, epsilon), inputs[0].columns))
+    }
+
+    fn self_attention(qkv: FlexTensor, heads: usize, segments: Segments) -> FlexTensor {
+        with_views([&qkv], |[qkv]| tensor(attention::self_attention(qkv, heads, &segments), qkv.columns / 3))
+    }
+}

@@ -1,0 +1,130 @@
+//! Each fused operation against the same formula in stock burn operations, whose gradients come from burn's autodiff.
+
+use burn::tensor::activation::{gelu, relu, sigmoid, softmax};
+use burn::tensor::{Device, Tolerance};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::*;
+
+/// Mixed lengths, and widths that are no whole number of vectors, reach every tile shape.
+const LENGTHS: [usize; 7] = [3, 1, 19, 7, 7, 2, 4];
+const ROWS: usize = 43;
+
+fn segments() -> Segments {
+    Segments::from_lengths(LENGTHS)
+}
+
+fn by_segment(each: impl Fn(std::ops::Range<usize>) -> Tensor<2>) -> Tensor<2> {
+    Tensor::cat(segments().iter().map(each).collect(), 0)
+}
+
+fn assert_same<const N: usize>(
+    shapes: [[usize; 2]; N],
+    fused: impl Fn([Tensor<2>; N]) -> Tensor<2>,
+    plain: impl Fn([Tensor<2>; N]) -> Tensor<2>,
+) {
+    let run = |operation: &dyn Fn([Tensor<2>; N]) -> Tensor<2>| {
+        let mut rng = ChaCha8Rng::seed_from_u64(1);
+        let mut random = |[rows, columns]: [usize; 2]| {
+            matrix(
+                (0..rows * columns).map(|_| rng.random_range(-0.8..0.8)).collect(),
+                columns,
+                &Device::flex().autodiff(),
+            )
+        };
+        let inputs = shapes.map(|shape| random(shape).require_grad());
+        let out = operation(inputs.clone());
+        let grads = (out.clone() * random(out.dims())).sum().backward();
+        let mut results = vec![out.into_data()];
+        results.extend(inputs.map(|input| input.grad(&grads).unwrap().into_data()));
+        results
+    };
+    for (fused, plain) in run(&fused).iter().zip(run(&plain)) {
+        fused.assert_approx_eq::<f32>(&plain, Tolerance::rel_abs(1e-3, 1e-4));
+    }
+}
+
+#[test]
+fn activations_match() {
+    let plain: [(_, fn(Tensor<2>) -> Tensor<2>); 3] =
+        [(Activation::Identity, |x| x), (Activation::Relu, relu), (Activation::Gelu, gelu)];
+    for (activation, plain) in plain {
+        assert_same(
+            [[ROWS, 21], [1, 21]],
+            |[x, bias]| activate(x * 5.0, &bias, activation),
+            |[x, bias]| plain(x * 5.0 + bias),
+        );
+    }
+}
+
+#[test]
+fn bigru_matches_a_loop_over_each_sequence() {
+    const H: usize = 25;
+    let plain = |[gates, recurrent, bias]: [Tensor<2>; 3]| {
+        let part = |x: &Tensor<2>, at: usize| x.clone().narrow(1, at * H, H);
+        let run = |rows: Vec<usize>, direction: usize| {
+            let (recurrent, bias) =
+                (recurrent.clone().narrow(0, direction * H, H), bias.clone().narrow(0, direction, 1));
+            let mut state = Tensor::<2>::zeros([1, H], &gates.device());
+            let step = |row: usize| {
+                let input = gates.clone().narrow(0, row, 1).narrow(1, direction * 3 * H, 3 * H);
+                let product = state.clone().matmul(recurrent.clone());
+                let [reset, update] = [0, 1].map(|at| sigmoid(part(&input, at) + part(&product, at) + part(&bias, at)));
+                let candidate =
+                    (part(&input, 2) + part(&bias, 2) + reset * (part(&product, 2) + part(&bias, 3))).tanh();
+                state = (update.clone().neg() + 1.0) * candidate + update * state.clone();
+                state.clone()
+            };
+            Tensor::cat(rows.into_iter().map(step).collect(), 0)
+        };
+        by_segment(|rows| Tensor::cat(vec![run(rows.clone().collect(), 0), run(rows.rev().collect(), 1).flip([0])], 1))
+    };
+    let fused = |[gates, recurrent, bias]: [Tensor<2>; 3]| bigru(&gates, &recurrent, &bias, &segments());
+    assert_same([[ROWS, 6 * H], [2 * H, 3 * H], [2, 4 * H]], fused, plain);
+}
+
+#[test]
+fn attention_weights_match() {
+    let plain = |[keys, bias, context]: [Tensor<2>; 3]| {
+        let scores = (keys + bias).tanh().matmul(context.transpose());
+        by_segment(|rows| softmax(scores.clone().narrow(0, rows.start, rows.len()), 0))
+    };
+    let fused = |[keys, bias, context]: [Tensor<2>; 3]| attention_weights(&keys, &bias, &context, &segments());
+    assert_same([[ROWS, 37], [1, 37], [1, 37]], fused, plain);
+}
+
+#[test]
+fn weighted_sum_matches() {
+    let plain = |[values, weights]: [Tensor<2>; 2]| {
+        let scaled = values * weights;
+        by_segment(|rows| scaled.clone().narrow(0, rows.start, rows.len()).sum_dim(0))
+    };
+    assert_same([[ROWS, 21], [ROWS, 1]], |[values, weights]| weighted_sum(&values, &weights, &segments()), plain);
+}
+
+#[test]
+fn layer_norm_matches() {
+    let plain = |[x, gain, bias]: [Tensor<2>; 3]| {
+        let centred = x.clone() - x.mean_dim(1);
+        centred.clone() / (centred.square().mean_dim(1) + 1e-3).sqrt() * gain + bias
+    };
+    assert_same([[ROWS, 37], [1, 37], [1, 37]], |[x, gain, bias]| layer_norm(&x, &gain, &bias, 1e-3), plain);
+}
+
+#[test]
+fn self_attention_matches() {
+    const HEADS: usize = 2;
+    const SIZE: usize = 18;
+    let plain = |[qkv]: [Tensor<2>; 1]| {
+        by_segment(|rows| {
+            let head = |head: usize| {
+                let sequence = qkv.clone().narrow(0, rows.start, rows.len());
+                let [q, k, v] = [0, 1, 2].map(|part| sequence.clone().narrow(1, (part * HEADS + head) * SIZE, SIZE));
+                softmax(q.matmul(k.transpose()) / (SIZE as f32).sqrt(), 1).matmul(v)
+            };
+            Tensor::cat((0..HEADS).map(head).collect(), 1)
+        })
+    };
+    assert_same([[ROWS, 3 * HEADS * SIZE]], |[qkv]| self_attention(&qkv, HEADS, &segments()), plain);
+}
