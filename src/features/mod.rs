@@ -1,0 +1,9 @@
+//! Tokens to numbers: weighted n-grams for linear models, and sequences of word pieces for networks.
+
+mod pieces;
+mod tfidf;
+mod vocabulary;
+
+pub use pieces::Pieces;
+pub use tfidf::{Term, TfIdf};
+pub use vocabulary::Vocabulary;

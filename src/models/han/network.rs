@@ -1,0 +1,98 @@
+//! The hierarchical attention network of Yang et al. (2016), as Xiao et al. (2020) apply it to review comments.
+//!
+//! A BiGRU and attention turn a sentence's word vectors into a sentence vector. A second pair turns those into a comment
+//! vector, and a hidden ReLU layer gives the comment's logits. Beside that, a linear head judges each sentence. Being
+//! linear, its logit is exactly a sum over the sentence's words, which says which words drove it.
+
+use burn::tensor::Tensor;
+
+use crate::error::{Error, Result};
+use crate::models::layers::{Dense, Dropout, Weights, width};
+use crate::ops::{self, Activation, MAX_HIDDEN, Segments};
+
+pub struct Network {
+    words: Level,
+    sentences: Level,
+    sentence_head: Dense,
+    hidden: Dense,
+    output: Dense,
+}
+
+pub struct EncodedSentences {
+    /// `[sentences, width]`
+    pub vectors: Tensor<2>,
+    /// `[words, 1]`
+    pub attention: Tensor<2>,
+    /// `[words, labels]`: a sentence's logits are these, summed by attention.
+    pub word_logits: Tensor<2>,
+}
+
+impl Network {
+    pub fn new(weights: &Weights, vector_width: usize, labels: usize) -> Result<Self> {
+        let words = Level::new(weights, "words", vector_width)?;
+        let sentences = Level::new(weights, "sentences", words.width())?;
+        let sentence_head = Dense::new(weights, "sentence_head", words.width(), labels)?;
+        let hidden = Dense::new(weights, "hidden", sentences.width(), None)?;
+        let output = Dense::new(weights, "output", hidden.outputs(), labels)?;
+        Ok(Self { words, sentences, sentence_head, hidden, output })
+    }
+
+    pub fn sentence_width(&self) -> usize {
+        self.words.width()
+    }
+
+    pub fn encode(&self, word_vectors: Tensor<2>, sentences: &Segments, dropout: Dropout) -> EncodedSentences {
+        let (states, attention) = self.words.forward(dropout("dropout", word_vectors), sentences);
+        let vectors = ops::weighted_sum(&states, &attention, sentences);
+        EncodedSentences { vectors, attention, word_logits: self.sentence_head.forward(&states, Activation::Identity) }
+    }
+
+    /// `[passages, labels]`
+    pub fn judge(&self, sentence_vectors: Tensor<2>, passages: &Segments, dropout: Dropout) -> Tensor<2> {
+        let (states, attention) = self.sentences.forward(sentence_vectors, passages);
+        let hidden = self.hidden.forward(&ops::weighted_sum(&states, &attention, passages), Activation::Relu);
+        self.output.forward(&dropout("head-dropout", hidden), Activation::Identity)
+    }
+}
+
+/// A BiGRU with attention over its states.
+struct Level {
+    input: Tensor<2>,
+    recurrent: Tensor<2>,
+    bias: Tensor<2>,
+    key: Tensor<2>,
+    key_bias: Tensor<2>,
+    context: Tensor<2>,
+}
+
+impl Level {
+    fn new(weights: &Weights, name: &str, inputs: usize) -> Result<Self> {
+        let get = |part: &str, rows: Option<usize>, columns: Option<usize>| {
+            weights.get(&format!("{name}.{part}"), rows, columns)
+        };
+        let h = width(&get("bias", Some(2), None)?) / 4;
+        if h > MAX_HIDDEN {
+            return Err(Error::damaged_model(format!("a GRU has over {MAX_HIDDEN} units")));
+        }
+        let key = get("key", Some(2 * h), None)?;
+        Ok(Self {
+            input: get("input", Some(inputs), Some(6 * h))?,
+            recurrent: get("recurrent", Some(2 * h), Some(3 * h))?,
+            bias: get("bias", Some(2), Some(4 * h))?,
+            key_bias: get("key_bias", Some(1), Some(width(&key)))?,
+            context: get("context", Some(1), Some(width(&key)))?,
+            key,
+        })
+    }
+
+    fn width(&self) -> usize {
+        self.recurrent.dims()[0]
+    }
+
+    /// The states, and the attention on each.
+    fn forward(&self, x: Tensor<2>, segments: &Segments) -> (Tensor<2>, Tensor<2>) {
+        let states = ops::bigru(&x.matmul(self.input.clone()), &self.recurrent, &self.bias, segments);
+        let keys = states.clone().matmul(self.key.clone());
+        (states, ops::attention_weights(&keys, &self.key_bias, &self.context, segments))
+    }
+}
