@@ -1,0 +1,44 @@
+//! `peerhint inspect`
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use peerhint::Detector;
+use peerhint::file::ModelFile;
+
+use super::model;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  peerhint inspect course.phm\n  peerhint inspect default --json")]
+pub struct Args {
+    /// A model file, or a built-in model: "default" or "svm"
+    #[arg(default_value = "default")]
+    model: PathBuf,
+    /// Print the header as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let bytes = model::read(&args.model)?;
+    // A file that no command could use is reported, not described.
+    let file = Detector::from_bytes(&bytes)
+        .and_then(|_| ModelFile::open(&bytes))
+        .with_context(|| args.model.display().to_string())?;
+    let header = &file.header;
+    if args.json {
+        return super::print_json(header);
+    }
+    let weights = file.matrix_names().map(|name| Ok(file.matrix(name)?.values.len())).sum::<Result<usize>>()?;
+    let mut out = String::new();
+    writeln!(out, "{:12}{}\n{:12}{}", "method", header.method, "format", header.format)?;
+    writeln!(out, "{:12}{weights} weights in {} bytes", "size", bytes.len())?;
+    for label in &header.labels {
+        writeln!(out, "{:12}{} (unsure from {:.2} to {:.2})", "label", label.name, label.no_below, label.yes_above)?;
+    }
+    for (key, value) in &header.provenance {
+        writeln!(out, "{key:11} {value}")?;
+    }
+    super::print(&out)
+}

@@ -1,0 +1,93 @@
+//! The command line: one module for each command, and a few that they share.
+
+mod check;
+mod evaluate;
+mod input;
+mod inspect;
+mod model;
+mod output;
+mod progress;
+mod train;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+/// Finds the peer-review comments that point out a problem, suggest a fix, praise, or are harsh
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, max_term_width = 120)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print no notes or progress
+    #[arg(long, short, global = true)]
+    quiet: bool,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  peerhint check \"The chart has no title.\"
+  peerhint report export.csv -o report.html
+  peerhint train tags.csv -o course.phm
+
+Exit status: 0 on success, 1 when the work fails, 2 for a wrong command line.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Judge one comment, sentence by sentence
+    Check(check::Args),
+    /// Train a model on tagged comments
+    Train(train::Args),
+    /// Measure a model against tagged comments
+    Evaluate(evaluate::Args),
+    /// Describe a model file
+    Inspect(inspect::Args),
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Example:\n  peerhint completions bash > ~/.local/share/bash-completion/completions/peerhint"
+    )]
+    Completions { shell: clap_complete::Shell },
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    output::set_quiet(cli.quiet);
+    let result = match cli.command {
+        Command::Check(args) => check::run(args),
+        Command::Train(args) => train::run(args),
+        Command::Evaluate(args) => evaluate::run(args),
+        Command::Inspect(args) => inspect::run(args),
+        Command::Completions { shell } => completions(shell),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader, such as `head`, has all that it wants.
+        Err(error) if error.chain().any(is_broken_pipe) => ExitCode::SUCCESS,
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "error: {}", output::printable(&format!("{error:#}")));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn is_broken_pipe(cause: &(dyn std::error::Error + 'static)) -> bool {
+    cause.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "peerhint", &mut script);
+    Ok(io::stdout().write_all(&script)?)
+}
+
+/// Prints a result that may hold text from a user's file.
+fn print(text: &str) -> anyhow::Result<()> {
+    Ok(writeln!(io::stdout(), "{}", output::printable(text.trim_end()))?)
+}
+
+/// JSON escapes only the first 32 controls, so the others that steer a terminal are escaped here.
+fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
+    let escape = |c: char| if output::steers_terminal(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    print(&serde_json::to_string_pretty(value)?.chars().map(escape).collect::<String>())
+}

@@ -1,0 +1,216 @@
+//! `peerhint train`
+
+use std::collections::BTreeMap;
+use std::fmt::Write as _;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use peerhint::Detector;
+use peerhint::data::{Examples, Votes};
+use peerhint::evaluate::{evaluate, outcomes};
+use peerhint::train::{self, METHODS, Options, Trained};
+
+use super::evaluate::table;
+use super::input::{self, ReadArgs};
+use super::output::{self, Output};
+use super::{model, progress};
+
+const EXAMPLES: &str = "\
+Examples:
+  peerhint train tags.csv -o course.phm
+  peerhint train Tags.csv --deployment 1=problem --unanimous --method svm -o svm.phm
+  peerhint train tags.csv --method han --vectors glove.6B.100d.txt --set epochs=12 -o han.phm
+  peerhint train tags.csv --method encoder -o teacher.phm
+  peerhint train tags.csv --teacher teacher.phm --unlabelled more.csv -o student.phm";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, after_long_help = long_help())]
+pub struct Args {
+    /// Files of tagged comments. A label may be missing from some rows or files
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The model file to write
+    #[arg(long, short, value_name = "MODEL")]
+    output: PathBuf,
+    /// svm, han or encoder [default: adapt the default model, or svm if the comments are not English]
+    #[arg(long, value_name = "NAME")]
+    method: Option<String>,
+    /// A column to learn; may be repeated [default: problem, suggestion, praise and harsh, where present]
+    #[arg(long = "label", value_name = "COLUMN", value_delimiter = ',')]
+    labels: Vec<String>,
+    /// Adapt a HAN, such as "default", instead of starting afresh. It keeps its labels and gains any new ones
+    #[arg(long, value_name = "MODEL", conflicts_with = "vectors")]
+    from: Option<PathBuf>,
+    /// Word vectors: a GloVe .txt or .zip, or a hub repository [default: reduced from the encoder's table]
+    #[arg(long, value_name = "SOURCE")]
+    vectors: Option<String>,
+    /// A BERT-family model, by hub name or folder [default: sentence-transformers/all-MiniLM-L6-v2]
+    #[arg(long, value_name = "SOURCE")]
+    encoder: Option<String>,
+    /// A model whose probabilities become soft targets; several are averaged
+    #[arg(long = "teacher", value_name = "MODEL")]
+    teachers: Vec<PathBuf>,
+    /// A file of more comments for the teacher to label; may be repeated
+    #[arg(long, value_name = "FILE", requires = "teachers")]
+    unlabelled: Vec<PathBuf>,
+    /// Change one of the method's settings, which --help lists; may be repeated
+    #[arg(long = "set", value_name = "NAME=NUMBER", value_delimiter = ',', value_parser = setting)]
+    settings: Vec<(String, f64)>,
+    /// Decides the split, the starting weights and the order of the comments
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Save a long run's state beside the model this often. The same command resumes from it
+    #[arg(long, value_name = "SECONDS", default_value_t = 120)]
+    checkpoint_every: u64,
+    /// Drop the tags on which taggers disagree
+    #[arg(long, help_heading = PREPARING)]
+    unanimous: bool,
+    /// Merge rows with the same comment
+    #[arg(long, help_heading = PREPARING)]
+    deduplicate: bool,
+    /// Drop rows at random until the first label has as many of one class as of the other
+    #[arg(long, help_heading = PREPARING)]
+    down_sample: bool,
+    /// Count rows with no tag for this label as no, which suits a rare label
+    #[arg(long, value_name = "LABEL", help_heading = PREPARING)]
+    untagged_no: Vec<String>,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+const PREPARING: &str = "Preparing the tags";
+
+fn setting(given: &str) -> Result<(String, f64), &'static str> {
+    let parsed =
+        given.split_once('=').and_then(|(name, value)| Some((name.trim().to_owned(), value.trim().parse().ok()?)));
+    parsed.ok_or("give a name and a number, as in epochs=5")
+}
+
+fn long_help() -> String {
+    let mut help = String::new();
+    for method in METHODS {
+        let _ = writeln!(help, "--method {}: {}", method.name, method.about);
+        for setting in method.settings() {
+            let _ = writeln!(help, "  {:22}{}", format!("{}={}", setting.name, setting.default), setting.about);
+        }
+        help.push('\n');
+    }
+    help + EXAMPLES
+}
+
+pub fn run(args: Args) -> Result<()> {
+    ensure!(!input::is_standard_stream(&args.output), "a model is binary; give -o a file name");
+    let vectors = args.vectors.iter().map(Path::new);
+    let inputs: Vec<_> = [&args.files, &args.unlabelled, &args.teachers]
+        .into_iter()
+        .flatten()
+        .chain(&args.from)
+        .map(PathBuf::as_path)
+        .chain(vectors)
+        .collect();
+    let mut out = Output::create(Some(&args.output), &inputs)?;
+
+    let examples = args.examples()?;
+    let (method, from) = args.plan(&examples)?;
+    let base = from.map(model::read).transpose()?;
+    let before = from.map(model::load).transpose()?;
+    let teachers = args.teachers.iter().map(|path| model::load(path)).collect::<Result<Vec<_>>>()?;
+    let unlabelled = args.unlabelled.iter().map(|path| args.read.texts(path)).collect::<Result<Vec<_>>>()?.concat();
+    let checkpoint = args.output.with_added_extension("checkpoint");
+    let options = Options {
+        method,
+        seed: args.seed,
+        settings: &args.settings,
+        vectors: args.vectors.as_deref(),
+        encoder: args.encoder.as_deref(),
+        teachers: &teachers,
+        unlabelled: &unlabelled,
+        base: base.as_deref(),
+        checkpoint: Some((checkpoint.clone(), Duration::from_secs(args.checkpoint_every))),
+        provenance: args.provenance(method, from),
+    };
+    let trained = train::train(&examples, &options, &progress::Bar::new())?;
+
+    out.write_all(&trained.file)?;
+    out.commit()?;
+    if checkpoint.is_file() {
+        std::fs::remove_file(&checkpoint).with_context(|| format!("cannot remove {}", checkpoint.display()))?;
+    }
+    output::note(format_args!("wrote {} ({method}, {} bytes)", args.output.display(), trained.file.len()));
+    super::print(&results(&trained, before.as_ref(), &examples)?)
+}
+
+impl Args {
+    fn examples(&self) -> Result<Examples> {
+        let mut examples = self.read.examples(&self.files, &self.labels)?;
+        if self.deduplicate {
+            examples.deduplicate();
+        }
+        if self.unanimous {
+            examples.keep_unanimous();
+        }
+        for label in &self.untagged_no {
+            let column = examples.labels.iter().position(|name| name == label);
+            let column =
+                column.with_context(|| format!("{label:?} is not among the labels: {}", examples.labels.join(", ")))?;
+            examples
+                .rows
+                .iter_mut()
+                .for_each(|row| _ = row.tags[column].get_or_insert(Votes { yes: 0, no: 0, label: Some(false) }));
+        }
+        if self.down_sample {
+            examples.down_sample(0, self.seed);
+        }
+        Ok(examples)
+    }
+
+    /// The method, and the model to adapt. On a course's few tags nothing comes near the adapted default.
+    fn plan(&self, examples: &Examples) -> Result<(&str, Option<&Path>)> {
+        let plan = match (&self.method, &self.from) {
+            (Some(method), from) => (method.as_str(), from.as_deref()),
+            (None, Some(from)) => ("han", Some(from.as_path())),
+            (None, None) if self.vectors.is_some() || !self.teachers.is_empty() => ("han", None),
+            (None, None) if self.encoder.is_some() => ("encoder", None),
+            (None, None) if train::is_english(examples) => ("han", Some(Path::new("default"))),
+            (None, None) => ("svm", None),
+        };
+        train::Method::named(plan.0)?;
+        ensure!(self.vectors.is_none() || plan.0 == "han", "--vectors is for --method han");
+        Ok(plan)
+    }
+
+    /// Names only: a model file is published, and a path can hold a person's name.
+    fn provenance(&self, method: &str, from: Option<&Path>) -> BTreeMap<String, String> {
+        let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let names = |paths: &[PathBuf]| paths.iter().map(|path| name(path)).collect::<Vec<_>>().join(", ");
+        let source = self.vectors.as_deref().or(self.encoder.as_deref()).unwrap_or(train::DEFAULT_ENCODER);
+        let pretrained = match from {
+            Some(from) => name(from),
+            None if method == "svm" => String::new(),
+            None if Path::new(source).exists() => name(Path::new(source)),
+            None => source.to_owned(),
+        };
+        let notes = [
+            ("data", names(&self.files)),
+            ("unlabelled", names(&self.unlabelled)),
+            ("teachers", names(&self.teachers)),
+            ("pretrained", pretrained),
+        ];
+        notes.into_iter().filter(|(_, value)| !value.is_empty()).map(|(key, value)| (key.to_owned(), value)).collect()
+    }
+}
+
+fn results(trained: &Trained, before: Option<&Detector>, examples: &Examples) -> Result<String> {
+    let after = evaluate(&trained.labels, &trained.held_out, examples);
+    if after.is_empty() {
+        return Ok("There are too few comments to hold any out, so the model is unmeasured.".to_owned());
+    }
+    let Some(before) = before else { return Ok(format!("On held-out comments:\n{}", table(&after))) };
+    let all = outcomes(before, examples)?;
+    let held_out: Vec<_> = trained.held_out.iter().map(|outcome| all[outcome.row].clone()).collect();
+    let before = evaluate(before.labels(), &held_out, examples);
+    let before = if before.is_empty() { "the model had none of these labels\n".to_owned() } else { table(&before) };
+    Ok(format!("On held-out comments, before:\n{before}\nAnd after:\n{}", table(&after)))
+}

@@ -1,0 +1,8 @@
+//! The integration tests, in one binary so that the library is linked once.
+
+mod commands;
+mod detector;
+mod language;
+mod model_file;
+mod support;
+mod train;
