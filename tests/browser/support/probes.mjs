@@ -1,0 +1,126 @@
+// Runs beside the package, in a page or in Node. It watches and disturbs the platform; the package has no test hooks.
+
+/** Describes the error with which a promise rejects or a function throws. */
+export async function failure(attempt) {
+  try {
+    await (typeof attempt === "function" ? attempt() : attempt);
+  } catch (error) {
+    return { name: error.name, code: error.code, message: error.message };
+  }
+  throw new Error("It was expected to fail, and succeeded.");
+}
+
+export const nextTimer = (ms = 0) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Repeats `action` until `done`. The test's own timeout bounds it. */
+export async function until(done, action) {
+  while (!done()) await Promise.all([action?.(), nextTimer(100)]);
+}
+
+/** Distinct comments of about 60 characters, of which the even ones point out a problem. */
+export function comments(count) {
+  return Array.from({ length: count }, (_, n) =>
+    n % 2 === 0
+      ? `The tests for part ${n} are missing and the build does not work.`
+      : `Part ${n} is very well written and easy to follow. Great job!`,
+  );
+}
+
+/** A module whose one export, `f`, runs `unreachable`: what a Rust panic does. */
+const TRAP = [0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 7, 5, 1, 1, 102, 0, 0, 10, 5, 1, 3, 0, 0, 11];
+
+/** Sees each call out of the wasm instances made from now on. */
+export function watchWasm() {
+  const trap = new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array(TRAP))).exports.f;
+  const watch = {
+    /** Set to "cpu" or "webgpu" to trap in the midst of that engine's next work. */
+    trapNext: undefined,
+    /** The engines that have run since this was last cleared. */
+    ran: new Set(),
+    /** A WeakRef to each instance's memory. */
+    memories: [],
+  };
+  const watched = (engine, original) =>
+    function (...args) {
+      watch.ran.add(engine);
+      if (watch.trapNext === engine) {
+        watch.trapNext = undefined;
+        trap();
+      }
+      return original.apply(this, args);
+    };
+
+  const { instantiate } = WebAssembly;
+  WebAssembly.instantiate = async (module, imports) => {
+    // Node's own fetch is wasm too.
+    const glue = Object.keys(imports).find((name) => name.endsWith("_bg.js"));
+    if (!glue) return instantiate(module, imports);
+    for (const [name, value] of Object.entries(imports[glue])) {
+      if (typeof value === "function") imports[glue][name] = watched(glue.includes("webgpu") ? "webgpu" : "cpu", value);
+    }
+    const instance = await instantiate(module, imports);
+    watch.memories.push(new WeakRef(instance.exports.memory));
+    return instance;
+  };
+  return watch;
+}
+
+/**
+ * Counts compute dispatches and keeps the devices.
+ *
+ * @param {{ adapter?: "hardware" | "software" | "none" }} [options]  what the page is told that it has
+ */
+export function watchGpu({ adapter } = {}) {
+  const watch = { dispatches: 0, adapterAnswers: 0, devices: [] };
+  const wrap = (prototype, name, replacement) => {
+    const original = prototype[name];
+    prototype[name] = function (...args) {
+      return replacement(() => original.apply(this, args));
+    };
+  };
+  for (const name of ["dispatchWorkgroups", "dispatchWorkgroupsIndirect"]) {
+    wrap(GPUComputePassEncoder.prototype, name, (dispatch) => {
+      watch.dispatches++;
+      dispatch();
+    });
+  }
+  wrap(GPU.prototype, "requestAdapter", async (request) => {
+    const found = adapter === "none" ? null : await request();
+    watch.adapterAnswers++;
+    return found;
+  });
+  wrap(GPUAdapter.prototype, "requestDevice", async (request) => {
+    const device = await request();
+    watch.devices.push(device);
+    return device;
+  });
+  if (adapter) Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: adapter === "software" });
+  return watch;
+}
+
+/** The names of the files fetched from now on, listed as soon as each is asked for. */
+export function watchFetch() {
+  const names = [];
+  const { fetch } = globalThis;
+  globalThis.fetch = (url, options) => {
+    names.push(String(url).split("/").at(-1));
+    return fetch(url, options);
+  };
+  return names;
+}
+
+/**
+ * Replaces the clock, so that a test decides which engine is faster and the machine does not.
+ *
+ * @param {{ cpu: number, webgpu?: number }} costs  the milliseconds that any one run of each engine seems to take
+ */
+export function fakeClock(costs) {
+  const { ran } = watchWasm();
+  let now = 0;
+  performance.now = () => {
+    // WebGPU may be starting up in the background while the CPU works.
+    now += costs[ran.has("cpu") ? "cpu" : [...ran][0]] ?? 0;
+    ran.clear();
+    return now;
+  };
+}
