@@ -2,9 +2,14 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import CopyPlugin from "copy-webpack-plugin";
 import webpack from "webpack";
+import { hashInputs } from "./scripts/lib/inputs.mjs";
 import { modules, root, version } from "./scripts/lib/project.mjs";
+import { emitting, filesOfPage, pageFiles } from "./www/site/build.mjs";
 
 const www = (file) => path.join(root, "www", file);
+
+/** The site's pages, each a folder of www/ laid out as www/site/build.mjs describes. */
+const PAGES = [];
 
 /**
  * @param {{ wasm: string, out: string }} folders  wasm-bindgen's output, and where the package goes
@@ -63,9 +68,21 @@ export default function configure({ wasm, out }) {
   /** Imports the API from index.js, so that a page that uses both files has one loader. */
   const sharedApi = ({ request }, done) => done(null, request === "../lib/index.js" ? "module ./index.js" : undefined);
 
+  /** What the service worker holds. The big modules wait until something uses them. */
+  const offline = {
+    build: hashInputs(),
+    precached: [...PAGES.flatMap(filesOfPage), "wasm/core.wasm", "models/han.phm", "models/svm.phm"],
+    keptOnUse: ["wasm/full.wasm", "wasm/webgpu.wasm"],
+  };
+
   return [
     esModule("index", "lib/index.ts", { plugins: [binaries] }),
     esModule("widget", "widget/index.ts", { externals: sharedApi }),
     script("peerhint", "widget/script.ts"),
+    ...PAGES.map((name) => script(name, `${name}/main.ts`, { plugins: [pageFiles(name)] })),
+    bundle("service-worker", "site/service-worker.ts", {
+      // .nojekyll has GitHub Pages serve the folder as it is.
+      plugins: [new webpack.DefinePlugin({ SITE: JSON.stringify(offline) }), emitting(() => ({ ".nojekyll": "" }))],
+    }),
   ];
 }
