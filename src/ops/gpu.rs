@@ -160,7 +160,7 @@ fn activate(x: &[f32], bias: &[f32], out: &mut [f32], count: usize, n: usize, #[
         out[ABSOLUTE_POS] = match comptime!(activation) {
             Activation::Identity => sum,
             Activation::Relu => max(sum, 0.0),
-            Activation::Gelu => 0.5 * sum * (1.0 + f32::erf(sum * std::f32::consts::FRAC_1_SQRT_2)),
+            Activation::Gelu => 0.5 * sum * (1.0 + Erf::erf(sum * std::f32::consts::FRAC_1_SQRT_2)),
         };
     }
 }
@@ -266,7 +266,7 @@ fn self_attention(qkv: &[f32], bounds: &[u32], out: &mut [f32], rows: usize, hea
         for at in 0..size {
             sum[at] = 0.0;
         }
-        let mut top = -1e30f32;
+        let mut top = f32::new(-1e30);
         let mut total = 0.0f32;
         for other in bounds[2 * row] as usize..bounds[2 * row + 1] as usize {
             let key = (3 * other + 1) * width + column;
