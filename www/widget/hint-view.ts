@@ -40,7 +40,7 @@ export class HintView {
   readonly #why = h("button", "why");
   readonly #dismiss = h("button", "dismiss", icon("dismiss"));
   readonly #restore = h("button", "restore");
-  readonly #spacer = h("div", "card spacer");
+  readonly #spacer = h("div", "spacer");
   readonly #status = h("div", "offscreen");
 
   constructor(element: HTMLElement, onDismiss: () => void) {
@@ -106,14 +106,19 @@ export class HintView {
       this.#dismiss.title = wording.dismiss;
       this.#dismiss.setAttribute("aria-label", wording.dismiss);
       this.#restore.textContent = wording.restore;
-      // An unseen card holds the most there could be to say, so at any width and in any language the page never moves.
-      fill(
-        this.#spacer,
-        h("div", "chips", ...wording.chips.map(({ label, text }) => chip({ label, text: shape(text) }))),
-        h("div", "quote", shape("x")),
-        h("div", "lines", ...wording.lines.map((text) => line("step", shape(text)))),
-        h("div", "tools", h("span", "why", shape(wording.why)), h("span", "dismiss")),
-      );
+      // Unseen cards hold the most there could be to say, so at any width and in any language the page never moves.
+      const fullest = (chips: Chip[], lines: string[]): HTMLElement =>
+        h(
+          "div",
+          "card",
+          h("div", "chips", ...chips.map(({ label, text }) => chip({ label, text: shape(text) }))),
+          h("div", "quote", shape("x")),
+          h("div", "lines", ...lines.map((text) => line("step", shape(text)))),
+          h("div", "tools", h("span", "why", shape(wording.why)), h("span", "dismiss")),
+        );
+      // A comment with both a problem and a fix has no next step, so every chip and a line never show together.
+      const without = (label: string): Chip[] => wording.chips.filter((other) => other.label !== label);
+      fill(this.#spacer, fullest(wording.chips, []), fullest(without("suggestion"), wording.lines));
     },
   );
 
@@ -123,7 +128,7 @@ export class HintView {
     classList.toggle("quiet", !this.#words);
     classList.toggle("unexplained", !lead);
     this.#idle.textContent = idle;
-    fill(this.#chips, ...(lead?.label === "harsh" ? [lead] : chips).filter(({ text }) => text).map(chip));
+    fill(this.#chips, ...chips.map(chip));
     fill(this.#quote, lead && quotation(lead.label, lead.brief));
     fill(this.#line, step ? line("step", step) : note && line("note", note));
     fill(

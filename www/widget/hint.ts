@@ -10,6 +10,8 @@ const NOTES = ["not-english", "gibberish", "too-long"] as const;
 /** A `<peer-hint>` element: its place on the page, its attributes, and what it says. */
 export class Hint {
   readonly element: HTMLElement;
+  /** The editor's width in pixels when it was last in view. Zero for a hint that the page placed. */
+  width = 0;
   readonly #view: HintView;
   /** The hint in words, for `aria-describedby`, which cannot point into a shadow tree. */
   readonly #description = h("span");
@@ -41,11 +43,11 @@ export class Hint {
   follow(frame: HTMLElement): void {
     const { host, theme } = this.context.settings;
     if (!this.placed) {
-      // Inside a label, the hint would become part of the field's name.
-      const anchor = (host?.wrapper ? frame.closest(host.wrapper) : null) ?? frame.closest("label") ?? frame;
+      const anchor = anchorOf(frame, host?.wrapper);
       if (anchor !== this.#anchor || anchor.parentNode !== this.element.parentNode) anchor.after(this.element);
       this.#anchor = anchor;
-      this.#view.panel.fit(frame.offsetWidth);
+      this.width = frame.offsetWidth || this.width;
+      this.#view.panel.fit(this.width);
     }
     this.#fieldHidden = getComputedStyle(frame).display === "none";
     this.#view.panel.setTheme(theme);
@@ -89,8 +91,9 @@ export class Hint {
     const { context } = this;
     const name = (label: string) => ({ label, text: labelText(context, label) });
     const step = coaching.next ? stepText(context, coaching.next) : "";
-    const chips = earnedLabels(context, analysis, coaching).map(name);
-    const reasons = (step && coaching.next === "rephrase" ? [name("harsh")] : chips).flatMap((chip) => {
+    const labels = step && coaching.next === "rephrase" ? ["harsh"] : earnedLabels(context, analysis, coaching);
+    const chips = labels.map(name).filter((chip) => chip.text);
+    const reasons = chips.flatMap((chip) => {
       const sentence = analysis.sentences[analysis.marked[chip.label] ?? -1];
       if (!sentence) return [];
       const words = sentence.evidence[chip.label] ?? [];
@@ -115,4 +118,17 @@ export class Hint {
     const next = linked ? [...ids, id] : ids.filter((other) => other !== id);
     setAttribute(this.field, "aria-describedby", next.join(" ") || null);
   }
+}
+
+/** The element that a hint goes after. */
+function anchorOf(frame: HTMLElement, wrapper: string | undefined): Element {
+  // Inside a label, the hint would become part of the field's name.
+  let anchor = (wrapper ? frame.closest(wrapper) : null) ?? frame.closest("label") ?? frame;
+  // Inside a flex row that cannot wrap, it would squeeze the field.
+  for (let row = anchor.parentElement; row && !row.matches("form, body"); row = row.parentElement) {
+    const { display, flexFlow } = getComputedStyle(row);
+    if (!display.endsWith("flex") || flexFlow !== "row nowrap" || row.querySelectorAll("textarea").length > 1) break;
+    anchor = row;
+  }
+  return anchor;
 }

@@ -14,12 +14,12 @@ export const defaultMessages = {
 
   // The one next step.
   "add-fix": "How could the author fix it? A suggestion would help.",
-  "name-problem": "Your score is low. Tell the author what held the work back.",
+  "name-problem": "You gave a low score. What held the work back?",
   "be-specific": "Which part worked well, and why?",
-  rephrase: "This may come across as harsh. Try describing the work itself.",
+  rephrase: "Try putting it more kindly, and keep it about the work.",
 
   // When there is little to say.
-  idle: "Hints appear here. They are worked out on your device.",
+  idle: "Hints appear here as you write. They run on your device.",
   quiet: "No hints for this comment so far.",
   "not-english": "Hints only work for comments in English.",
   gibberish: "Hints could not make out this text.",

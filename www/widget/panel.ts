@@ -37,7 +37,7 @@ export class Panel {
     this.box.classList.toggle("dark", dark);
   }
 
-  /** Matches a width in pixels. Zero is that of a field in a closed tab or dialog, and tells nothing. */
+  /** Matches a width in pixels. Zero is unknown. */
   fit(width: number): void {
     if (width > 0) this.box.style.setProperty("--fit", `${width}px`);
   }

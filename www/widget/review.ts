@@ -63,7 +63,7 @@ export class Review {
       if (content) view.show(content);
       element.toggleAttribute("hidden", !content);
     }
-    if (own && !element.hidden) this.#insert(element);
+    if (own && !element.hidden) this.#insert(element, view);
     view.panel.setTheme(this.context.settings.theme);
   }
 
@@ -74,6 +74,7 @@ export class Review {
 
   #removeSummary(): void {
     this.#summary?.view.panel.clear();
+    this.#summary?.element.removeAttribute("hidden");
     if (this.#summary?.own) this.#summary.element.remove();
     this.#summary = undefined;
   }
@@ -83,18 +84,21 @@ export class Review {
   }
 
   /** The summary goes below the buttons. Above them, it would push them about as it grew. */
-  #insert(summary: HTMLElement): void {
-    const last = this.fields.at(-1)?.hint.element;
+  #insert(summary: HTMLElement, view: SummaryView): void {
+    const last = this.fields.map(({ hint }) => hint.element).findLast(({ offsetWidth }) => offsetWidth > 0);
     if (!last) return;
-    const buttons = all(this.scope, this.context.settings.submit ?? SUBMIT_BUTTONS);
-    const button = buttons.find(
-      (other) => last.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING && other.offsetWidth > 0,
+    const buttons = all(this.scope, this.context.settings.submit ?? SUBMIT_BUTTONS).filter(
+      (one) => one.offsetWidth > 0,
     );
+    const button =
+      buttons.find((one) => last.compareDocumentPosition(one) & Node.DOCUMENT_POSITION_FOLLOWING) ??
+      (this.context.settings.submit ? buttons.at(-1) : undefined);
+    view.panel.fit(Math.max(...this.fields.map((field) => field.hint.width)));
 
     // The whole row of buttons: the largest element around this one that holds no comment.
     let row: Element = button ?? last;
-    while (row.parentElement && row.parentElement !== this.scope && !row.parentElement.contains(last))
-      row = row.parentElement;
+    const holdsComment = (box: Element): boolean => this.fields.some(({ element }) => box.contains(element));
+    while (row.parentElement && !holdsComment(row.parentElement)) row = row.parentElement;
     // Nothing may come between the rows of a table or the items of a list.
     if (row.matches("td, th, tr, tbody, tfoot, li")) row = button?.closest("td, th, li")?.lastElementChild ?? last;
     while (row.nextElementSibling?.matches("button, input, a")) row = row.nextElementSibling;

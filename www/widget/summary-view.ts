@@ -5,7 +5,7 @@ export interface SummaryContent {
   lang: string;
   title: string;
   written: string;
-  counts: { label: string; text: string; comparison: string }[];
+  counts: { label: string; text: string; comparison: string; none: boolean }[];
   copies: string[];
   revisitTitle: string;
   revisit: { index: number; title: string; reason: string }[];
@@ -35,7 +35,13 @@ export class SummaryView {
           "ul",
           compared ? "counts compared" : "counts",
           ...counts.map((count) =>
-            h("li", "", chip(count), " ", count.comparison && h("span", "small", count.comparison)),
+            h(
+              "li",
+              count.none ? "none" : "",
+              chip(count),
+              " ",
+              count.comparison && h("span", "small", count.comparison),
+            ),
           ),
         ),
       ...copies.map((text) => h("p", "line step", icon("copies"), text)),

@@ -37,6 +37,7 @@ export function summaryOf(fields: readonly Field[], context: Context): SummaryCo
     .map(({ label, key, typical }) => ({
       label,
       text: say(key, { count: summary[key] }),
+      none: summary[key] === 0,
       comparison:
         typical === undefined
           ? ""
