@@ -1,0 +1,40 @@
+//! The one reader behind every command and the report page.
+//!
+//! [`Table::open`] tells the format from the bytes (`formats`), finds the header (`header`) and the comment column
+//! (`names`), and streams [`Row`]s. From a table come the reviewers, scores and other [`Roles`] of a report, the
+//! labelled [`Examples`] that train a model, and the [`Tags`] of each tagger. Nothing here opens a path, so all of it
+//! runs in a browser too.
+//!
+//! ```
+//! use peerhint::data::{Options, Table};
+//!
+//! let file = "Week 3\nReviewer;Comment\nr1;<p>The axes have no labels.</p>\n";
+//! let mut table = Table::open(file.as_bytes(), &Options::default())?;
+//! let row = table.next().expect("one row")?;
+//! assert_eq!((row.number(), &*row.text()), (3, "The axes have no labels."));
+//! # Ok::<(), peerhint::data::Error>(())
+//! ```
+
+mod counts;
+mod decode;
+mod error;
+mod examples;
+mod formats;
+mod header;
+mod html;
+mod labels;
+pub mod limits;
+mod names;
+mod options;
+mod record;
+mod roles;
+mod table;
+mod tags;
+
+pub use counts::{Counts, Skip};
+pub use error::Error;
+pub use examples::{Example, Examples, Votes};
+pub use options::{Html, Options, Zero};
+pub use roles::{Role, Roles};
+pub use table::{Row, Table};
+pub use tags::{Rating, Tags};
