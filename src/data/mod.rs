@@ -26,8 +26,11 @@ mod labels;
 pub mod limits;
 mod names;
 mod options;
+#[cfg(feature = "train")]
+mod prepare;
 mod record;
 mod roles;
+mod spreadsheet;
 mod table;
 mod tags;
 
@@ -36,5 +39,6 @@ pub use error::Error;
 pub use examples::{Example, Examples, Votes};
 pub use options::{Html, Options, Zero};
 pub use roles::{Role, Roles};
+pub use spreadsheet::defuse;
 pub use table::{Row, Table};
 pub use tags::{Rating, Tags};
