@@ -8,9 +8,11 @@ use burn_cubecl::ops::numeric::empty_device_contiguous_dtype;
 use burn_cubecl::tensor::CubeTensor;
 use cubecl::prelude::*;
 
-use super::{Activation, Fused, Segments};
+use super::{Activation, Cell, Fused, Segments};
 
 const WORKGROUP: usize = 64;
+/// The rows and columns of a product that one thread computes.
+const TILE: usize = 4;
 
 fn empty(like: &CubeTensor, rows: usize, columns: usize) -> CubeTensor {
     empty_device_contiguous_dtype(like.client.clone(), like.device.clone(), Shape::new([rows, columns]), like.dtype)
@@ -33,6 +35,14 @@ fn threads(like: &CubeTensor, count: usize) -> (CubeCount, CubeDim) {
 }
 
 impl Fused for CubeBackend {
+    fn product(x: CubeTensor, weight: CubeTensor) -> CubeTensor {
+        let ([rows, inner], n) = (x.shape().dims(), weight.shape()[1]);
+        let out = empty(&x, rows, n);
+        let (grid, dim) = threads(&x, rows.div_ceil(TILE) * n.div_ceil(TILE));
+        product::launch(&out.client, grid, dim, input(x), input(weight), input(out.clone()), rows, inner, n, TILE);
+        out
+    }
+
     fn activate(x: CubeTensor, bias: CubeTensor, activation: Activation) -> CubeTensor {
         let [rows, n] = x.shape().dims();
         let out = empty(&x, rows, n);
@@ -41,22 +51,13 @@ impl Fused for CubeBackend {
         out
     }
 
-    fn bigru(gates: CubeTensor, recurrent: CubeTensor, bias: CubeTensor, segments: Segments) -> CubeTensor {
-        let h = recurrent.shape()[0] / 2;
-        let out = empty(&gates, gates.shape()[0], 2 * h);
-        let (grid, dim) = (CubeCount::Static(segments.count() as u32, 2, 1), CubeDim::new_1d(h as u32));
-        let offsets = upload(&out, segments.offsets());
-        bigru::launch(
-            &out.client,
-            grid,
-            dim,
-            input(gates),
-            input(recurrent),
-            input(bias),
-            offsets,
-            input(out.clone()),
-            h,
-        );
+    fn recur(gates: CubeTensor, recurrent: CubeTensor, bias: CubeTensor, cell: Cell, segments: Segments) -> CubeTensor {
+        let (directions, h) = (bias.shape()[0], bias.shape()[1] / 4);
+        let out = empty(&gates, gates.shape()[0], directions * h);
+        let (grid, dim) = (CubeCount::Static(segments.count() as u32, directions as u32, 1), CubeDim::new_1d(h as u32));
+        let ([gates, recurrent, bias], offsets) =
+            ([gates, recurrent, bias].map(input), upload(&out, segments.offsets()));
+        recur::launch(&out.client, grid, dim, gates, recurrent, bias, offsets, input(out.clone()), h, cell.gates());
         out
     }
 
@@ -153,6 +154,44 @@ fn tanh(x: f32) -> f32 {
     2.0 * sigmoid(2.0 * x) - 1.0
 }
 
+/// A tile's columns lie far apart, so that neighbouring threads read neighbouring weights.
+#[cube(launch)]
+fn product(x: &[f32], weight: &[f32], out: &mut [f32], rows: usize, inner: usize, n: usize, #[comptime] tile: usize) {
+    let stride = (n - 1) / tile + 1;
+    let (top, left) = (ABSOLUTE_POS / stride * tile, ABSOLUTE_POS % stride);
+    if top < rows {
+        let mut sums = Array::<f32>::new(comptime!(tile * tile));
+        let mut weights = Array::<f32>::new(tile);
+        #[unroll]
+        for at in 0..comptime!(tile * tile) {
+            sums[at] = 0.0;
+        }
+        for k in 0..inner {
+            #[unroll]
+            for column in 0..tile {
+                weights[column] = weight[k * n + min(left + column * stride, n - 1)];
+            }
+            #[unroll]
+            for row in 0..tile {
+                let factor = x[min(top + row, rows - 1) * inner + k];
+                #[unroll]
+                for column in 0..tile {
+                    sums[row * tile + column] += factor * weights[column];
+                }
+            }
+        }
+        #[unroll]
+        for row in 0..tile {
+            #[unroll]
+            for column in 0..tile {
+                if top + row < rows && left + column * stride < n {
+                    out[(top + row) * n + left + column * stride] = sums[row * tile + column];
+                }
+            }
+        }
+    }
+}
+
 #[cube(launch)]
 fn activate(x: &[f32], bias: &[f32], out: &mut [f32], count: usize, n: usize, #[comptime] activation: Activation) {
     if ABSOLUTE_POS < count {
@@ -167,30 +206,49 @@ fn activate(x: &[f32], bias: &[f32], out: &mut [f32], count: usize, n: usize, #[
 
 /// A workgroup for each sequence and direction, and a thread for each unit. The state stays in shared memory.
 #[cube(launch)]
-fn bigru(gates: &[f32], recurrent: &[f32], bias: &[f32], offsets: &[u32], out: &mut [f32], #[comptime] h: usize) {
+fn recur(
+    gates: &[f32],
+    recurrent: &[f32],
+    bias: &[f32],
+    offsets: &[u32],
+    out: &mut [f32],
+    #[comptime] h: usize,
+    #[comptime] count: usize,
+) {
     let (sequence, direction, unit) = (CUBE_POS_X as usize, CUBE_POS_Y as usize, UNIT_POS_X as usize);
     let mut state = Shared::<[f32]>::new_slice(h);
+    let mut products = Array::<f32>::new(count);
+    let mut memory = 0.0f32;
     let start = offsets[sequence] as usize;
     let steps = offsets[sequence + 1] as usize - start;
     state[unit] = 0.0;
     sync_cube();
     for step in 0..steps {
-        let row = start + select(direction == 0, step, steps - 1 - step);
-        let (input, offset) = ((2 * row + direction) * 3 * h + unit, direction * 4 * h + unit);
-        let mut reset = gates[input] + bias[offset];
-        let mut update = gates[input + h] + bias[offset + h];
-        let mut product = bias[offset + 3 * h];
-        for from in 0..h {
-            let (value, weight) = (state[from], (direction * h + from) * 3 * h + unit);
-            reset += value * recurrent[weight];
-            update += value * recurrent[weight + h];
-            product += value * recurrent[weight + 2 * h];
+        let place = (start + select(direction == 0, step, steps - 1 - step)) * CUBE_COUNT_Y as usize + direction;
+        let (input, offset) = (place * count * h + unit, direction * 4 * h + unit);
+        #[unroll]
+        for gate in 0..count {
+            products[gate] = 0.0;
         }
-        let candidate = tanh(gates[input + 2 * h] + bias[offset + 2 * h] + sigmoid(reset) * product);
-        let next = candidate + sigmoid(update) * (state[unit] - candidate);
+        for from in 0..h {
+            #[unroll]
+            for gate in 0..count {
+                products[gate] += state[from] * recurrent[((direction * h + from) * count + gate) * h + unit];
+            }
+        }
+        let first = sigmoid(products[0] + gates[input] + bias[offset]);
+        let second = sigmoid(products[1] + gates[input + h] + bias[offset + h]);
+        let third = gates[input + 2 * h] + bias[offset + 2 * h];
+        let next = if comptime!(count == Cell::Gru.gates()) {
+            let candidate = tanh(third + first * (products[2] + bias[offset + 3 * h]));
+            candidate + second * (state[unit] - candidate)
+        } else {
+            memory = second * memory + first * tanh(products[3] + gates[input + 3 * h] + bias[offset + 3 * h]);
+            sigmoid(third + products[2]) * tanh(memory)
+        };
         sync_cube();
         state[unit] = next;
-        out[(2 * row + direction) * h + unit] = next;
+        out[place * h + unit] = next;
         sync_cube();
     }
 }

@@ -24,7 +24,7 @@ pub(crate) use cpu::math::{add_scaled, dot, vectorized};
 pub use host::{gather, matrix, read};
 pub use segments::Segments;
 
-/// The widest GRU: the GPU kernel gives each unit one thread of a workgroup.
+/// The widest recurrent layer: the GPU kernel gives each unit one thread of a workgroup.
 pub const MAX_HIDDEN: usize = 256;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -34,13 +34,29 @@ pub enum Activation {
     Gelu,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Cell {
+    /// Its gates are reset, update and candidate. A fourth part of the bias goes to the candidate's recurrent term.
+    Gru,
+    /// Its gates are input, forget, output and candidate.
+    Lstm,
+}
+
+impl Cell {
+    pub fn gates(self) -> usize {
+        if self == Self::Gru { 3 } else { 4 }
+    }
+}
+
 #[backend_extension(Flex: cfg(feature = "cpu"), Cube: cfg(feature = "webgpu"), Autodiff: cfg(feature = "train"))]
 trait Fused: Backend {
+    fn product(x: FloatTensor<Self>, weight: FloatTensor<Self>) -> FloatTensor<Self>;
     fn activate(x: FloatTensor<Self>, bias: FloatTensor<Self>, activation: Activation) -> FloatTensor<Self>;
-    fn bigru(
+    fn recur(
         gates: FloatTensor<Self>,
         recurrent: FloatTensor<Self>,
         bias: FloatTensor<Self>,
+        cell: Cell,
         segments: Segments,
     ) -> FloatTensor<Self>;
     fn attention_weights(
@@ -63,18 +79,21 @@ fn raw(tensor: &Tensor<2>) -> FloatTensor<Dispatch> {
     tensor.clone().into_dispatch()
 }
 
+/// The matrix product. burn's own compiles new shaders for new shapes, and on the CPU is slow to start on small ones.
+pub fn product(x: &Tensor<2>, weight: &Tensor<2>) -> Tensor<2> {
+    Tensor::from_dispatch(<Dispatch as Fused>::product(raw(x), raw(weight)))
+}
+
 /// `activation(x + bias)`, for `x` `[rows, n]` and `bias` `[1, n]`.
 pub fn activate(x: Tensor<2>, bias: &Tensor<2>, activation: Activation) -> Tensor<2> {
     Tensor::from_dispatch(<Dispatch as Fused>::activate(x.into_dispatch(), raw(bias), activation))
 }
 
-/// Runs a GRU of `h` units over each segment in both directions, and gives `[rows, 2h]`: forward, then backward.
+/// Runs `h` units with `g` gates over each segment in `d` directions, and gives `[rows, d·h]`: forward, then backward.
 ///
-/// - `gates` `[rows, 6h]`: the projected input, as reset, update and candidate for each direction.
-/// - `recurrent` `[2h, 3h]`: the forward direction's matrix above the backward one's.
-/// - `bias` `[2, 4h]`: for each direction reset, update, candidate, and the candidate's recurrent part.
-pub fn bigru(gates: &Tensor<2>, recurrent: &Tensor<2>, bias: &Tensor<2>, segments: &Segments) -> Tensor<2> {
-    Tensor::from_dispatch(<Dispatch as Fused>::bigru(raw(gates), raw(recurrent), raw(bias), segments.clone()))
+/// `gates` `[rows, d·g·h]` is the projected input, `recurrent` is `[d·h, g·h]` and `bias` is `[d, 4h]`.
+pub fn recur(gates: &Tensor<2>, recurrent: &Tensor<2>, bias: &Tensor<2>, cell: Cell, segments: &Segments) -> Tensor<2> {
+    Tensor::from_dispatch(<Dispatch as Fused>::recur(raw(gates), raw(recurrent), raw(bias), cell, segments.clone()))
 }
 
 /// The softmax, within each segment, of `tanh(keys + bias) · context`, as `[rows, 1]`.

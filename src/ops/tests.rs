@@ -46,9 +46,25 @@ fn assert_same<const N: usize>(
 }
 
 #[test]
+fn products_match() {
+    let random = |rows: usize, columns: usize| {
+        matrix((0..rows * columns).map(|at| (at as f32).sin()).collect(), columns, &Device::flex())
+    };
+    for (rows, inner, columns) in [(1, 7, 149), (2, 1, 77), (ROWS, 19, 43), (3, 300, 300)] {
+        let (x, weight) = (random(rows, inner), random(inner, columns));
+        product(&x, &weight)
+            .into_data()
+            .assert_approx_eq::<f32>(&x.matmul(weight).into_data(), Tolerance::absolute(1e-4));
+    }
+}
+
+#[test]
 fn activations_match() {
-    let plain: [(_, fn(Tensor<2>) -> Tensor<2>); 3] =
-        [(Activation::Identity, |x| x), (Activation::Relu, relu), (Activation::Gelu, gelu)];
+    let plain = [
+        (Activation::Identity, std::convert::identity as fn(_) -> _),
+        (Activation::Relu, relu),
+        (Activation::Gelu, gelu),
+    ];
     for (activation, plain) in plain {
         assert_same(
             [[ROWS, 21], [1, 21]],
@@ -59,29 +75,41 @@ fn activations_match() {
 }
 
 #[test]
-fn bigru_matches_a_loop_over_each_sequence() {
+fn recurrences_match_a_loop_over_each_sequence() {
     const H: usize = 25;
-    let plain = |[gates, recurrent, bias]: [Tensor<2>; 3]| {
-        let part = |x: &Tensor<2>, at: usize| x.clone().narrow(1, at * H, H);
-        let run = |rows: Vec<usize>, direction: usize| {
-            let (recurrent, bias) =
-                (recurrent.clone().narrow(0, direction * H, H), bias.clone().narrow(0, direction, 1));
-            let mut state = Tensor::<2>::zeros([1, H], &gates.device());
-            let step = |row: usize| {
-                let input = gates.clone().narrow(0, row, 1).narrow(1, direction * 3 * H, 3 * H);
-                let product = state.clone().matmul(recurrent.clone());
-                let [reset, update] = [0, 1].map(|at| sigmoid(part(&input, at) + part(&product, at) + part(&bias, at)));
-                let candidate =
-                    (part(&input, 2) + part(&bias, 2) + reset * (part(&product, 2) + part(&bias, 3))).tanh();
-                state = (update.clone().neg() + 1.0) * candidate + update * state.clone();
-                state.clone()
+    let part = |x: &Tensor<2>, at: usize| x.clone().narrow(1, at * H, H);
+    for (cell, directions) in [(Cell::Gru, 1), (Cell::Gru, 2), (Cell::Lstm, 1), (Cell::Lstm, 2)] {
+        let width = cell.gates() * H;
+        let plain = |[gates, recurrent, bias]: [Tensor<2>; 3]| {
+            let run = |rows: Vec<usize>, direction: usize| {
+                let (recurrent, bias) =
+                    (recurrent.clone().narrow(0, direction * H, H), bias.clone().narrow(0, direction, 1));
+                let [mut state, mut memory] = [(); 2].map(|()| Tensor::<2>::zeros([1, H], &gates.device()));
+                let step = |row: usize| {
+                    let input = gates.clone().narrow(0, row, 1).narrow(1, direction * width, width);
+                    let product = state.clone().matmul(recurrent.clone());
+                    let sum = |at: usize| part(&input, at) + part(&product, at) + part(&bias, at);
+                    state = if cell == Cell::Gru {
+                        let candidate =
+                            (part(&input, 2) + part(&bias, 2) + sigmoid(sum(0)) * (part(&product, 2) + part(&bias, 3)))
+                                .tanh();
+                        (sigmoid(sum(1)).neg() + 1.0) * candidate + sigmoid(sum(1)) * state.clone()
+                    } else {
+                        memory = sigmoid(sum(1)) * memory.clone() + sigmoid(sum(0)) * sum(3).tanh();
+                        sigmoid(sum(2)) * memory.clone().tanh()
+                    };
+                    state.clone()
+                };
+                Tensor::cat(rows.into_iter().map(step).collect(), 0)
             };
-            Tensor::cat(rows.into_iter().map(step).collect(), 0)
+            by_segment(|rows| match directions {
+                1 => run(rows.collect(), 0),
+                _ => Tensor::cat(vec![run(rows.clone().collect(), 0), run(rows.rev().collect(), 1).flip([0])], 1),
+            })
         };
-        by_segment(|rows| Tensor::cat(vec![run(rows.clone().collect(), 0), run(rows.rev().collect(), 1).flip([0])], 1))
-    };
-    let fused = |[gates, recurrent, bias]: [Tensor<2>; 3]| bigru(&gates, &recurrent, &bias, &segments());
-    assert_same([[ROWS, 6 * H], [2 * H, 3 * H], [2, 4 * H]], fused, plain);
+        let fused = |[gates, recurrent, bias]: [Tensor<2>; 3]| recur(&gates, &recurrent, &bias, cell, &segments());
+        assert_same([[ROWS, directions * width], [directions * H, width], [directions, 4 * H]], fused, plain);
+    }
 }
 
 #[test]

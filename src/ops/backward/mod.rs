@@ -2,7 +2,7 @@
 //! kernels are the same in training and inference.
 
 mod attention;
-mod gru;
+mod recurrent;
 mod rows;
 
 use burn::backend::autodiff::checkpoint::base::Checkpointer;
@@ -10,28 +10,36 @@ use burn::backend::autodiff::checkpoint::strategy::CheckpointStrategy;
 use burn::backend::autodiff::grads::Gradients;
 use burn::backend::autodiff::ops::{Backward, Ops, OpsKind};
 use burn::backend::flex::FlexTensor;
+use burn::backend::ops::FloatTensorOps;
 use burn::backend::tensor::FloatTensor;
 use burn::backend::{Autodiff, Flex};
 
 use super::cpu::multiply::View;
 use super::cpu::{tensor, with_views};
-use super::{Activation, Fused, Segments};
+use super::{Activation, Cell, Fused, Segments};
 
 impl<C: CheckpointStrategy> Fused for Autodiff<Flex, C> {
+    fn product(x: FloatTensor<Self>, weight: FloatTensor<Self>) -> FloatTensor<Self> {
+        Self::float_matmul(x, weight)
+    }
+
     fn activate(x: FloatTensor<Self>, bias: FloatTensor<Self>, activation: Activation) -> FloatTensor<Self> {
         let forward = |[x, bias]: [_; 2]| Flex::activate(x, bias, activation);
         track::<C, 2>([x, bias], forward, move |inputs, _, grad| rows::activate(inputs, grad, activation))
     }
 
-    fn bigru(
+    fn recur(
         gates: FloatTensor<Self>,
         recurrent: FloatTensor<Self>,
         bias: FloatTensor<Self>,
+        cell: Cell,
         segments: Segments,
     ) -> FloatTensor<Self> {
         let kept = segments.clone();
-        let forward = |[gates, recurrent, bias]: [_; 3]| Flex::bigru(gates, recurrent, bias, segments);
-        track::<C, 3>([gates, recurrent, bias], forward, move |inputs, out, grad| gru::bigru(inputs, out, grad, &kept))
+        let forward = |[gates, recurrent, bias]: [_; 3]| Flex::recur(gates, recurrent, bias, cell, segments);
+        track::<C, 3>([gates, recurrent, bias], forward, move |inputs, out, grad| {
+            recurrent::recur(inputs, out, grad, cell, &kept)
+        })
     }
 
     fn attention_weights(

@@ -2,17 +2,18 @@
 //! processor turns out to have.
 
 pub mod attention;
-pub mod gru;
 pub mod math;
 pub mod multiply;
+pub mod recurrent;
 pub mod rows;
 
 use burn::backend::flex::FlexTensor;
+use burn::backend::ops::FloatTensorOps;
 use burn::backend::{Flex, TensorMetadata};
 use burn::tensor::TensorData;
 
-use super::{Activation, Fused, Segments};
-use multiply::View;
+use super::{Activation, Cell, Fused, Segments};
+use multiply::{View, multiply};
 
 /// Calls `kernel` with the tensors as row-major matrices.
 pub fn with_views<const N: usize, R>(tensors: [&FlexTensor; N], kernel: impl FnOnce([View; N]) -> R) -> R {
@@ -27,15 +28,32 @@ pub fn tensor(values: Vec<f32>, columns: usize) -> FlexTensor {
     FlexTensor::from_data(TensorData::new(values, shape))
 }
 
+/// Up to this many weights stay in a core's cache, and need none of the packing that burn's general product does.
+const SMALL: usize = 1 << 16;
+
 impl Fused for Flex {
+    fn product(x: FlexTensor, weight: FlexTensor) -> FlexTensor {
+        // Only encoders have large matrices, and students' module is smaller without the code for them.
+        if cfg!(feature = "research") && weight.shape().num_elements() > SMALL {
+            return Self::float_matmul(x, weight);
+        }
+        with_views([&x, &weight], |[x, weight]| {
+            let mut out = vec![0.0; x.rows * weight.columns];
+            multiply(x, weight, &mut out, weight.columns);
+            tensor(out, weight.columns)
+        })
+    }
+
     fn activate(x: FlexTensor, bias: FlexTensor, activation: Activation) -> FlexTensor {
         let mut x = if x.is_contiguous() && x.layout().start_offset() == 0 { x } else { x.to_contiguous() };
         with_views([&bias], |[bias]| rows::activate(x.storage_mut(), bias.row(0), activation));
         x
     }
 
-    fn bigru(gates: FlexTensor, recurrent: FlexTensor, bias: FlexTensor, segments: Segments) -> FlexTensor {
-        with_views([&gates, &recurrent, &bias], |inputs| tensor(gru::bigru(inputs, &segments), inputs[1].rows))
+    fn recur(gates: FlexTensor, recurrent: FlexTensor, bias: FlexTensor, cell: Cell, segments: Segments) -> FlexTensor {
+        with_views([&gates, &recurrent, &bias], |inputs| {
+            tensor(recurrent::recur(inputs, cell, &segments), inputs[1].rows)
+        })
     }
 
     fn attention_weights(keys: FlexTensor, bias: FlexTensor, context: FlexTensor, segments: Segments) -> FlexTensor {
