@@ -4,6 +4,7 @@ use burn::tensor::Device;
 
 use super::{Analysis, Reason, Score, language, verdicts};
 use crate::error::{Error, Result};
+use crate::features::batches;
 use crate::file::{Header, ModelFile};
 use crate::models::{self, Classifier, Detail, Prediction};
 use crate::text::Comment;
@@ -25,11 +26,6 @@ impl Detector {
         let classifier = models::open(&file, device)?;
         let labels = file.header.labels.iter().map(|label| label.name.clone()).collect();
         Ok(Self { header: file.header, labels, classifier })
-    }
-
-    /// Whether this build of the library runs a method.
-    pub fn runs(method: &str) -> bool {
-        models::is_known(method)
     }
 
     pub fn header(&self) -> &Header {
@@ -60,8 +56,18 @@ impl Detector {
         self.header.english.then(|| language::screen(comment, &|word| self.classifier.knows(word))).flatten()
     }
 
+    /// Every comment must have words.
+    pub(crate) async fn predict(&self, comments: &[&Comment], detail: Detail) -> Result<Vec<Prediction>> {
+        let predictions =
+            if comments.is_empty() { Vec::new() } else { self.classifier.predict(comments, detail).await? };
+        if predictions.iter().flat_map(|prediction| &prediction.comment).any(|logit| !logit.is_finite()) {
+            return Err(Error::damaged_model("its weights give no finite result"));
+        }
+        Ok(predictions)
+    }
+
     /// `finish` gets no prediction for a comment without words.
-    pub(crate) async fn run<T>(
+    async fn run<T>(
         &self,
         texts: &[&str],
         detail: Detail,
@@ -69,14 +75,10 @@ impl Detector {
     ) -> Result<Vec<T>> {
         let has_words = |comment: &&Comment| !comment.sentences().is_empty();
         let mut results = Vec::with_capacity(texts.len());
-        for texts in models::batches(texts, CHUNK, |text| text.len() + 16) {
+        for texts in batches(texts, CHUNK, |text| text.len() + 16) {
             let comments = texts.iter().map(|text| Comment::parse(text)).collect::<Result<Vec<_>>>()?;
             let worded: Vec<_> = comments.iter().filter(has_words).collect();
-            let predictions =
-                if worded.is_empty() { Vec::new() } else { self.classifier.predict(&worded, detail).await? };
-            if predictions.iter().flat_map(|prediction| &prediction.comment).any(|logit| !logit.is_finite()) {
-                return Err(Error::damaged_model("its weights give no finite result"));
-            }
+            let predictions = self.predict(&worded, detail).await?;
             let mut predictions = predictions.iter();
             for (text, comment) in texts.iter().zip(&comments) {
                 results.push(finish(text, comment, has_words(&comment).then(|| predictions.next()).flatten()));

@@ -75,6 +75,9 @@ pub fn analysis(
 
 fn evidence(comment: &Comment, tokens: Range<usize>, share: impl Fn(usize) -> f32) -> Vec<Range<usize>> {
     let mut words: Vec<_> = tokens.filter(|&token| comment.tokens()[token].is_word()).collect();
+    if words.iter().all(|&word| share(word) == 0.0) {
+        return Vec::new();
+    }
     words.sort_unstable_by(|&a, &b| share(b).total_cmp(&share(a)).then(a.cmp(&b)));
     let floor = share(words[0]).max(0.0) * EVIDENCE_SHARE;
     words.truncate(words.iter().take(EVIDENCE_WORDS).take_while(|&&word| share(word) >= floor).count().max(1));

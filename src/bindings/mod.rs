@@ -13,9 +13,6 @@ use wasm_bindgen::prelude::*;
 
 use crate::file::Header;
 
-/// The methods that students' module runs. Every other one needs `full`.
-const CORE_METHODS: [&str; 2] = ["svm", "han"];
-
 #[wasm_bindgen]
 pub fn version() -> String {
     env!("CARGO_PKG_VERSION").to_owned()
@@ -23,7 +20,7 @@ pub fn version() -> String {
 
 #[wasm_bindgen(js_name = requiredModule)]
 pub fn required_module(bytes: &[u8]) -> Result<String, JsError> {
-    Ok(if CORE_METHODS.contains(&Header::read(bytes)?.method.as_str()) { "core" } else { "full" }.to_owned())
+    Ok(if crate::models::is_core(&Header::read(bytes)?.method) { "core" } else { "full" }.to_owned())
 }
 
 #[wasm_bindgen]

@@ -1,9 +1,11 @@
 //! Tokens to numbers: weighted n-grams for linear models, and sequences of word pieces for networks.
 
+mod batches;
 mod pieces;
 mod tfidf;
 mod vocabulary;
 
+pub use batches::batches;
 pub use pieces::Pieces;
 pub use tfidf::{Term, TfIdf};
 pub use vocabulary::Vocabulary;

@@ -37,4 +37,11 @@ impl Pieces {
             sentence.clone().step_by(length).map(move |start| (index, start..sentence.end.min(start + length)))
         })
     }
+
+    /// The whole comment in as few windows as will hold it, cut between sentences.
+    #[cfg(feature = "research")]
+    pub fn passages(&self, limit: usize) -> Vec<Range<usize>> {
+        let windows: Vec<_> = self.windows(limit).map(|(_, range)| range).collect();
+        super::batches(&windows, limit, Range::len).map(|run| run[0].start..run[run.len() - 1].end).collect()
+    }
 }

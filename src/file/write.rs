@@ -18,7 +18,7 @@ pub enum Precision {
     Int4,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Writer {
     tensors: BTreeMap<String, (Dtype, Vec<usize>, Vec<u8>)>,
 }

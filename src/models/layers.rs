@@ -6,7 +6,7 @@ use burn::tensor::{Device, Tensor};
 
 use crate::error::{Error, Result};
 use crate::file::ModelFile;
-use crate::ops::{self, Activation};
+use crate::ops::{self, Activation, Cell, MAX_HIDDEN, Segments};
 
 /// A network's matrices on one device. Building a network from them checks every shape, so a forward pass cannot fail.
 #[derive(Clone, Default)]
@@ -63,6 +63,60 @@ impl Dense {
     }
 
     pub fn forward(&self, x: &Tensor<2>, activation: Activation) -> Tensor<2> {
-        ops::activate(x.clone().matmul(self.weight.clone()), &self.bias, activation)
+        ops::activate(ops::product(x, &self.weight), &self.bias, activation)
     }
+}
+
+/// A GRU or LSTM layer.
+pub struct Recurrent {
+    cell: Cell,
+    input: Tensor<2>,
+    recurrent: Tensor<2>,
+    bias: Tensor<2>,
+}
+
+impl Recurrent {
+    pub fn new(weights: &Weights, name: &str, inputs: usize, cell: Cell, directions: usize) -> Result<Self> {
+        let h = (width(&weights.get(&format!("{name}.bias"), directions, None)?) / 4).min(MAX_HIDDEN);
+        Ok(Self {
+            cell,
+            input: weights.get(&format!("{name}.input"), inputs, directions * cell.gates() * h)?,
+            recurrent: weights.get(&format!("{name}.recurrent"), directions * h, cell.gates() * h)?,
+            bias: weights.get(&format!("{name}.bias"), directions, 4 * h)?,
+        })
+    }
+
+    pub fn outputs(&self) -> usize {
+        self.recurrent.dims()[0]
+    }
+
+    pub fn forward(&self, x: Tensor<2>, segments: &Segments) -> Tensor<2> {
+        ops::recur(&ops::product(&x, &self.input), &self.recurrent, &self.bias, self.cell, segments)
+    }
+}
+
+/// Additive attention with a learnt context vector.
+pub struct Attention {
+    key: Tensor<2>,
+    key_bias: Tensor<2>,
+    context: Tensor<2>,
+}
+
+impl Attention {
+    pub fn new(weights: &Weights, name: &str, inputs: usize) -> Result<Self> {
+        let key = weights.get(&format!("{name}.key"), inputs, None)?;
+        let row = |part: &str| weights.get(&format!("{name}.{part}"), 1, width(&key));
+        Ok(Self { key_bias: row("key_bias")?, context: row("context")?, key })
+    }
+
+    /// `[rows, 1]`, summing to one within each segment.
+    pub fn forward(&self, x: &Tensor<2>, segments: &Segments) -> Tensor<2> {
+        ops::attention_weights(&ops::product(x, &self.key), &self.key_bias, &self.context, segments)
+    }
+}
+
+/// Each segment's mean row.
+pub fn mean(x: &Tensor<2>, segments: &Segments) -> Tensor<2> {
+    let shares = segments.iter().flat_map(|rows| std::iter::repeat_n(1.0 / rows.len() as f32, rows.len()));
+    ops::weighted_sum(x, &ops::matrix(shares.collect(), 1, &x.device()), segments)
 }

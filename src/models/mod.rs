@@ -1,39 +1,57 @@
 //! The classifiers. Each turns comments into logits, on whichever device it was opened.
 
+mod bag;
 mod cache;
-#[cfg(feature = "encoder")]
+#[cfg(feature = "research")]
 pub mod encoder;
+#[cfg(feature = "research")]
+pub mod flat;
 pub mod han;
 pub mod layers;
 mod linear;
+#[cfg(feature = "research")]
+pub mod stack;
+#[cfg(feature = "research")]
+pub mod trees;
+#[cfg(feature = "research")]
+mod windowed;
 
 use std::pin::Pin;
 
 use burn::tensor::Device;
 
 use crate::error::{Error, Result};
+use crate::features::batches;
 use crate::file::ModelFile;
 use crate::text::Comment;
 
 type Open = fn(&ModelFile, &Device) -> Result<Box<dyn Classifier>>;
 
-/// The methods of this build, by the name in a model file's header.
-const METHODS: &[(&str, Open)] = &[
-    ("svm", linear::open),
-    ("han", han::open),
-    #[cfg(feature = "encoder")]
-    ("encoder", encoder::open),
+/// The ways to open a model, each with the methods that write its kind of file. Every build has these.
+const CORE: &[(&[&str], Open)] = &[(&["svm", "sgd", "logistic", "naive-bayes"], linear::open), (&["han"], han::open)];
+
+/// Students never download these.
+const OTHERS: &[(&[&str], Open)] = &[
+    #[cfg(feature = "research")]
+    (&["random-forest", "gradient-boosting", "adaboost"], trees::open),
+    #[cfg(feature = "research")]
+    (&["cnn", "lstm", "bilstm", "gru", "bigru", "lstm-cnn", "bigru-attention-capsule"], flat::open),
+    #[cfg(feature = "research")]
+    (&["bert-sentence", "bert-word", "embedding-svm", "embedding-logistic"], encoder::open_frozen),
+    #[cfg(feature = "research")]
+    (&["encoder"], encoder::open_fine_tuned),
 ];
 
-pub fn is_known(method: &str) -> bool {
-    METHODS.iter().any(|(name, _)| *name == method)
+#[cfg(feature = "bindings")]
+pub fn is_core(method: &str) -> bool {
+    CORE.iter().any(|(names, _)| names.contains(&method))
 }
 
 pub fn open(file: &ModelFile, device: &Device) -> Result<Box<dyn Classifier>> {
-    let method = &file.header.method;
+    let method = file.header.method.as_str();
     let unknown =
         || Error::bad_file(format!("the model's method {method:?} is unknown to this version. Upgrade peerhint"));
-    METHODS.iter().find(|(name, _)| name == method).ok_or_else(unknown)?.1(file, device)
+    CORE.iter().chain(OTHERS).find(|(names, _)| names.contains(&method)).ok_or_else(unknown)?.1(file, device)
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,7 +66,7 @@ pub enum Detail {
 pub struct Prediction {
     pub comment: Vec<f32>,
     pub sentences: Vec<f32>,
-    /// What each token adds to its sentence's logit.
+    /// What each token adds to its sentence's logit. All zero for a method that cannot say.
     pub tokens: Vec<f32>,
 }
 
@@ -81,18 +99,6 @@ pub trait Classifier: Send + Sync {
 
     /// Whether a folded word is in the vocabulary, whole.
     fn knows(&self, word: &str) -> bool;
-}
-
-/// Cuts `items` into runs whose sizes add up to at most `budget`. An item over the budget is a run of its own.
-pub fn batches<T>(mut items: &[T], budget: usize, size: impl Fn(&T) -> usize) -> impl Iterator<Item = &[T]> {
-    std::iter::from_fn(move || {
-        let mut total = 0;
-        let fitting = items.iter().take_while(|item| {
-            total += size(item);
-            total <= budget
-        });
-        items.split_off(..fitting.count().max(1))
-    })
 }
 
 fn column_sums(rows: &[f32], columns: usize) -> impl Iterator<Item = f32> {

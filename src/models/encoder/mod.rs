@@ -1,83 +1,94 @@
-//! A fine-tuned transformer as a classifier. It reads a comment in windows, and the strongest counts.
+//! A transformer as a classifier: fine-tuned with a linear head, or frozen under a [`Stack`].
 
 pub mod network;
 pub mod tokenizer;
 
-use burn::tensor::Device;
+use burn::tensor::{Device, Tensor};
 
-use super::layers::{Weights, no_dropout};
-use super::{Classifier, Detail, Prediction, Predictions, batches, column_sums, raise};
+use super::Classifier;
+use super::layers::{Dense, Weights, no_dropout};
+use super::stack::Stack;
+use super::windowed::{Reader, Windowed};
 use crate::error::Result;
+use crate::features::Pieces;
 use crate::file::ModelFile;
-use crate::ops::{self, Segments};
+use crate::ops::{Activation, Segments};
 use crate::text::Comment;
 use network::{Network, Shape};
 use tokenizer::Tokenizer;
 
-/// Pieces in one pass through the network, which bounds its memory.
-const BATCH: usize = 1024;
-
-struct Encoder {
-    tokenizer: Tokenizer,
-    network: Network,
-    labels: usize,
+pub struct Encoder<Head> {
+    pub tokenizer: Tokenizer,
+    pub network: Network,
+    head: Head,
 }
 
-pub fn open(file: &ModelFile, device: &Device) -> Result<Box<dyn Classifier>> {
-    let (header, labels) = (&file.header, file.header.labels.len());
-    let shape = Shape { heads: header.number("heads")? as usize, epsilon: header.number("epsilon")? as f32 };
-    let network = Network::new(&Weights::load(file, device)?, shape, labels)?;
-    Ok(Box::new(Encoder { tokenizer: Tokenizer::new(file.text("tokenizer")?, network.limits())?, network, labels }))
-}
-
-impl Encoder {
-    async fn run(&self, comments: &[&Comment], detail: Detail) -> Result<Vec<Prediction>> {
-        let pieces: Vec<_> = comments.iter().map(|comment| self.tokenizer.pieces(comment)).collect();
-        // What each sequence is read for: a comment, a range of its pieces, whether that is a passage, and its sentence.
-        let mut readings = Vec::new();
-        for (index, pieces) in pieces.iter().enumerate() {
-            let lone = comments[index].sentences().len() == 1;
-            if !lone || detail == Detail::Comment {
-                readings.extend(self.tokenizer.passages(pieces).into_iter().map(|range| (index, range, true, None)));
-            }
-            if detail == Detail::Sentences {
-                readings.extend(
-                    pieces.windows(self.tokenizer.window).map(|(sentence, range)| (index, range, lone, Some(sentence))),
-                );
-            }
-        }
-
-        let mut predictions: Vec<_> =
-            comments.iter().map(|comment| Prediction::blank(comment, self.labels, detail)).collect();
-        for batch in batches(&readings, BATCH, |(_, range, ..)| range.len() + 2) {
-            let sequences: Vec<_> = batch
-                .iter()
-                .map(|(index, range, ..)| self.tokenizer.sequence(&pieces[*index].ids[range.clone()]))
-                .collect();
-            let segments = Segments::from_lengths(sequences.iter().map(Vec::len));
-            let mut logits =
-                ops::read(self.network.piece_logits(sequences.concat(), &segments, &mut no_dropout)).await?;
-            for ((index, range, is_passage, sentence), rows) in batch.iter().zip(segments.iter()) {
-                let shares = &mut logits[rows.start * self.labels..rows.end * self.labels];
-                shares.iter_mut().for_each(|logit| *logit /= rows.len() as f32);
-                if *is_passage {
-                    raise(&mut predictions[*index].comment, column_sums(shares, self.labels));
-                }
-                if let Some(sentence) = sentence {
-                    // The two marks belong to no word, so their shares count for the sentence alone.
-                    let tokens = pieces[*index].tokens[range.clone()].iter().copied();
-                    shares.rotate_left(self.labels);
-                    predictions[*index].add_window(*sentence, tokens, shares);
-                }
-            }
-        }
-        Ok(predictions)
+impl<Head> Encoder<Head> {
+    /// `head` gets the weights and the width of a state.
+    pub fn open(file: &ModelFile, device: &Device, head: impl FnOnce(&Weights, usize) -> Result<Head>) -> Result<Self> {
+        let shape =
+            Shape { heads: file.header.number("heads")? as usize, epsilon: file.header.number("epsilon")? as f32 };
+        let weights = Weights::load(file, device)?;
+        let network = Network::new(&weights, shape)?;
+        Ok(Self {
+            tokenizer: Tokenizer::new(file.text("tokenizer")?, network.limits())?,
+            head: head(&weights, network.width())?,
+            network,
+        })
     }
 }
 
-impl Classifier for Encoder {
-    fn predict<'a>(&'a self, comments: &'a [&'a Comment], detail: Detail) -> Predictions<'a> {
-        Box::pin(self.run(comments, detail))
+pub fn open_fine_tuned(file: &ModelFile, device: &Device) -> Result<Box<dyn Classifier>> {
+    let labels = file.header.labels.len();
+    let reader = Encoder::open(file, device, |weights, width| Dense::new(weights, "head", width, labels))?;
+    Ok(Box::new(Windowed { reader, labels }))
+}
+
+pub fn open_frozen(file: &ModelFile, device: &Device) -> Result<Box<dyn Classifier>> {
+    let labels = file.header.labels.len();
+    let reader =
+        Encoder::open(file, device, |weights, width| Stack::for_method(&file.header.method, weights, width, labels))?;
+    Ok(Box::new(Windowed { reader, labels }))
+}
+
+pub trait Head: Send + Sync {
+    const BY_PIECE: bool;
+    fn logits(&self, states: Tensor<2>, sequences: &Segments) -> Tensor<2>;
+}
+
+impl Head for Dense {
+    const BY_PIECE: bool = true;
+
+    fn logits(&self, states: Tensor<2>, _: &Segments) -> Tensor<2> {
+        self.forward(&states, Activation::Identity)
+    }
+}
+
+impl Head for Stack {
+    const BY_PIECE: bool = false;
+
+    fn logits(&self, states: Tensor<2>, sequences: &Segments) -> Tensor<2> {
+        self.forward(states, sequences, &mut no_dropout)
+    }
+}
+
+impl<H: Head> Reader for Encoder<H> {
+    const BY_PIECE: bool = H::BY_PIECE;
+
+    fn pieces(&self, comment: &Comment) -> Pieces {
+        self.tokenizer.pieces(comment)
+    }
+
+    fn window(&self) -> usize {
+        self.tokenizer.window
+    }
+
+    fn sequence(&self, ids: &[u32]) -> Vec<u32> {
+        self.tokenizer.sequence(ids)
+    }
+
+    fn logits(&self, ids: Vec<u32>, sequences: &Segments) -> Tensor<2> {
+        self.head.logits(self.network.states(ids, sequences, &mut no_dropout), sequences)
     }
 
     fn knows(&self, word: &str) -> bool {

@@ -1,4 +1,4 @@
-//! A BERT encoder (Devlin et al. 2019) with a linear head on the mean of its last states.
+//! A BERT encoder (Devlin et al. 2019) .
 
 use burn::tensor::Tensor;
 
@@ -17,7 +17,7 @@ pub struct Network {
     positions: Tensor<2>,
     norm: Norm,
     layers: Vec<Layer>,
-    head: Dense,
+
     heads: usize,
 }
 
@@ -31,7 +31,7 @@ struct Layer {
 }
 
 impl Network {
-    pub fn new(weights: &Weights, shape: Shape, labels: usize) -> Result<Self> {
+    pub fn new(weights: &Weights, shape: Shape) -> Result<Self> {
         let table = weights.get("table", None, None)?;
         let n = width(&table);
         if !n.is_multiple_of(shape.heads) {
@@ -56,7 +56,7 @@ impl Network {
             positions: weights.get("positions", None, n)?,
             norm: norm("norm")?,
             layers: names.map(layer).collect::<Result<_>>()?,
-            head: Dense::new(weights, "head", n, labels)?,
+
             heads: shape.heads,
             table,
         })
@@ -85,9 +85,8 @@ impl Network {
         x
     }
 
-    /// `[pieces, labels]`: a sequence's logits are the mean of these.
-    pub fn piece_logits(&self, ids: Vec<u32>, sequences: &Segments, dropout: Dropout) -> Tensor<2> {
-        self.head.forward(&self.states(ids, sequences, dropout), Activation::Identity)
+    pub fn width(&self) -> usize {
+        width(&self.table)
     }
 }
 

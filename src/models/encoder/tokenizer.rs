@@ -1,7 +1,5 @@
 //! A pretrained encoder's own tokenizer, fed one word at a time so that every piece has an offset.
 
-use std::ops::Range;
-
 use tokenizers::EncodeOptions;
 
 use crate::error::{Error, Result};
@@ -49,12 +47,11 @@ impl Tokenizer {
         })
     }
 
-    /// A comment in as few windows as will hold it, cut between sentences.
-    pub fn passages(&self, pieces: &Pieces) -> Vec<Range<usize>> {
-        let windows: Vec<_> = pieces.windows(self.window).map(|(_, range)| range).collect();
-        crate::models::batches(&windows, self.window, Range::len)
-            .map(|run| run[0].start..run[run.len() - 1].end)
-            .collect()
+    /// A comment's passages, ready for the network.
+    #[cfg(feature = "train")]
+    pub fn sequences(&self, comment: &Comment) -> Vec<Vec<u32>> {
+        let pieces = self.pieces(comment);
+        pieces.passages(self.window).into_iter().map(|range| self.sequence(&pieces.ids[range])).collect()
     }
 
     pub fn sequence(&self, ids: &[u32]) -> Vec<u32> {

@@ -6,9 +6,9 @@
 
 use burn::tensor::Tensor;
 
-use crate::error::{Error, Result};
-use crate::models::layers::{Dense, Dropout, Weights, width};
-use crate::ops::{self, Activation, MAX_HIDDEN, Segments};
+use crate::error::Result;
+use crate::models::layers::{Attention, Dense, Dropout, Recurrent, Weights};
+use crate::ops::{self, Activation, Cell, Segments};
 
 pub struct Network {
     words: Level,
@@ -57,42 +57,24 @@ impl Network {
 
 /// A BiGRU with attention over its states.
 struct Level {
-    input: Tensor<2>,
-    recurrent: Tensor<2>,
-    bias: Tensor<2>,
-    key: Tensor<2>,
-    key_bias: Tensor<2>,
-    context: Tensor<2>,
+    bigru: Recurrent,
+    attention: Attention,
 }
 
 impl Level {
     fn new(weights: &Weights, name: &str, inputs: usize) -> Result<Self> {
-        let get = |part: &str, rows: Option<usize>, columns: Option<usize>| {
-            weights.get(&format!("{name}.{part}"), rows, columns)
-        };
-        let h = width(&get("bias", Some(2), None)?) / 4;
-        if h > MAX_HIDDEN {
-            return Err(Error::damaged_model(format!("a GRU has over {MAX_HIDDEN} units")));
-        }
-        let key = get("key", Some(2 * h), None)?;
-        Ok(Self {
-            input: get("input", Some(inputs), Some(6 * h))?,
-            recurrent: get("recurrent", Some(2 * h), Some(3 * h))?,
-            bias: get("bias", Some(2), Some(4 * h))?,
-            key_bias: get("key_bias", Some(1), Some(width(&key)))?,
-            context: get("context", Some(1), Some(width(&key)))?,
-            key,
-        })
+        let bigru = Recurrent::new(weights, name, inputs, Cell::Gru, 2)?;
+        Ok(Self { attention: Attention::new(weights, name, bigru.outputs())?, bigru })
     }
 
     fn width(&self) -> usize {
-        self.recurrent.dims()[0]
+        self.bigru.outputs()
     }
 
     /// The states, and the attention on each.
     fn forward(&self, x: Tensor<2>, segments: &Segments) -> (Tensor<2>, Tensor<2>) {
-        let states = ops::bigru(&x.matmul(self.input.clone()), &self.recurrent, &self.bias, segments);
-        let keys = states.clone().matmul(self.key.clone());
-        (states, ops::attention_weights(&keys, &self.key_bias, &self.context, segments))
+        let states = self.bigru.forward(x, segments);
+        let attention = self.attention.forward(&states, segments);
+        (states, attention)
     }
 }
