@@ -1,9 +1,7 @@
 //! Comments with the targets that a model should learn for them.
 
-use std::collections::BTreeMap;
-
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::bad_input;
 use crate::analysis::language;
@@ -121,17 +119,19 @@ pub fn is_english(examples: &Examples) -> bool {
 }
 
 /// In how many different comments each term occurs. Duplicates, and lessons made from one comment, count once.
-pub fn comment_counts<'a, T: Ord + std::hash::Hash, I: IntoIterator<Item = T>>(
+pub fn comment_counts<'a, T: Eq + std::hash::Hash, I: IntoIterator<Item = T>>(
     lessons: &[&'a Lesson],
     terms: impl Fn(&'a Comment) -> I,
-) -> FxHashMap<T, usize> {
-    let mut by_origin: BTreeMap<u32, Vec<&Lesson>> = BTreeMap::new();
-    lessons.iter().for_each(|lesson| by_origin.entry(lesson.origin).or_default().push(lesson));
-    let mut counts = FxHashMap::default();
-    for lessons in by_origin.into_values() {
-        for term in lessons.into_iter().flat_map(|lesson| terms(&lesson.comment)).collect::<FxHashSet<_>>() {
-            *counts.entry(term).or_default() += 1;
+) -> impl Iterator<Item = (T, usize)> {
+    let mut lessons = lessons.to_vec();
+    lessons.sort_unstable_by_key(|lesson| lesson.origin);
+    // With each count, the origin that last added to it.
+    let mut counts: FxHashMap<T, (usize, Option<u32>)> = FxHashMap::default();
+    for lesson in lessons {
+        for term in terms(&lesson.comment) {
+            let (count, last) = counts.entry(term).or_default();
+            *count += usize::from(last.replace(lesson.origin) != Some(lesson.origin));
         }
     }
-    counts
+    counts.into_iter().map(|(term, (count, _))| (term, count))
 }

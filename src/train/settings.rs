@@ -19,6 +19,9 @@ pub struct Setting {
 }
 
 impl Setting {
+    /// Every method has these.
+    pub const DISTILLATION: &[Self] = distil::SETTINGS;
+
     pub(super) const fn real(
         name: &'static str,
         default: f64,
@@ -46,9 +49,13 @@ impl Setting {
 pub struct Settings(BTreeMap<&'static str, f64>);
 
 impl Method {
+    pub fn own_settings(&self) -> impl Iterator<Item = &'static Setting> + Clone {
+        self.settings.iter().copied().flatten()
+    }
+
     /// Its own settings, then those of distillation.
-    pub fn settings(&self) -> impl Iterator<Item = &'static Setting> + Clone {
-        self.settings.iter().chain(distil::SETTINGS)
+    fn settings(&self) -> impl Iterator<Item = &'static Setting> + Clone {
+        self.own_settings().chain(Setting::DISTILLATION)
     }
 }
 

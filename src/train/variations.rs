@@ -26,7 +26,7 @@ pub fn make(lessons: &[Lesson], count: usize, options: &Options, progress: &dyn 
     if count == 0 || short.is_empty() {
         return Ok(Vec::new());
     }
-    let counts = comment_counts(&short, |comment| comment.words());
+    let counts: FxHashMap<_, _> = comment_counts(&short, |comment| comment.words()).collect();
     let vectors = WordVectors::load(options, &|word| counts.contains_key(word), 30_000, progress)?;
     let is_swappable =
         |word: &str| counts.get(word).is_some_and(|&count| count as f64 <= MAX_SHARE * short.len() as f64 + 1.0);

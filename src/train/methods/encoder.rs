@@ -2,13 +2,13 @@
 
 use rand_chacha::ChaCha8Rng;
 
-use super::Method;
+use super::{Method, Pace};
 use crate::error::Result;
 use crate::file::Writer;
 use crate::models::encoder::network::{Network, Shape};
 use crate::models::encoder::tokenizer::Tokenizer;
-use crate::models::layers::{Dropout, Weights, width};
-use crate::ops::{self, Segments};
+use crate::models::layers::{Dense, Dropout, Weights, mean};
+use crate::ops::Activation;
 use crate::train::lessons::{Lesson, Target};
 use crate::train::neural::{self, Initializer, Item, Learner, Output, Part};
 use crate::train::pretrained::{DEFAULT_ENCODER, Pretrained};
@@ -17,7 +17,7 @@ use crate::train::{Fitted, Job, Setting};
 pub const METHOD: Method = Method {
     name: "encoder",
     about: "a fine-tuned BERT-family transformer: the most accurate, tens of MB, and a good teacher",
-    settings: &[
+    settings: &[&[
         Setting::count("epochs", 3, 1..=1000, "passes over the comments"),
         Setting::count("patience", 2, 1..=1000, "epochs without a better validation loss before it stops"),
         Setting::count("batch", 32, 1..=4096, "comments in a step"),
@@ -26,8 +26,8 @@ pub const METHOD: Method = Method {
         Setting::real("dropout", 0.1, 0.0..=0.9, "dropout on the states"),
         Setting::count("window", 128, 8..=512, "the most pieces read at once"),
         Setting::count("frozen-layers", 0, 0..=100, "lower layers to leave as they are, which saves time"),
-    ],
-    is_quick: false,
+    ]],
+    pace: Pace::Epochs,
     fit,
 };
 
@@ -39,24 +39,21 @@ struct Encoder<'a> {
 
 fn fit(job: &Job) -> Result<Fitted> {
     let pretrained = Pretrained::open(job.options.encoder.unwrap_or(DEFAULT_ENCODER), job.progress)?;
-    let (json, shape, labels) = (pretrained.tokenizer()?, pretrained.shape(), job.header.labels.len());
-    let mut start = Initializer::new(pretrained.weights(job.settings.count("window"))?, job);
-    start.dense("head", width(&start.weights.get("table", None, None)?), labels);
-    let tokenizer = Tokenizer::new(&json, Network::new(&start.weights, shape, labels)?.limits())?;
+    let (shape, mut start) =
+        (pretrained.shape(), Initializer::new(pretrained.weights(job.settings.count("window"))?, job));
+    let network = Network::new(&start.weights, shape)?;
+    let tokenizer = Tokenizer::new(&pretrained.tokenizer()?, network.limits())?;
+    start.dense("head", network.width(), job.header.labels.len());
+    drop(network);
 
     let mut writer = Writer::default();
     neural::write(neural::fit(&Encoder { job, tokenizer, shape }, start.weights, job)?, &mut writer);
-    writer.text("tokenizer", &json);
-    let config = [("heads", shape.heads as f64), ("epsilon", f64::from(shape.epsilon))];
-    Ok(Fitted { writer, config: config.map(|(name, value)| (name.to_owned(), value)).into() })
+    pretrained.describe(writer)
 }
 
 impl Encoder<'_> {
     fn part(&self, lesson: &Lesson, targets: &[Target]) -> Part {
-        let pieces = self.tokenizer.pieces(&lesson.comment);
-        let windows =
-            self.tokenizer.passages(&pieces).into_iter().map(|range| self.tokenizer.sequence(&pieces.ids[range]));
-        Part { windows: windows.collect(), targets: targets.to_vec() }
+        Part { windows: self.tokenizer.sequences(&lesson.comment), targets: targets.to_vec() }
     }
 }
 
@@ -80,12 +77,9 @@ impl Learner for Encoder<'_> {
     }
 
     fn outputs(&self, weights: &Weights, items: &[Item], dropout: Dropout) -> Result<Vec<Output>> {
-        let network = Network::new(weights, self.shape, self.job.header.labels.len())?;
-        let windows = || items.iter().flatten().flat_map(|part| &part.windows);
-        let sequences = Segments::from_lengths(windows().map(Vec::len));
-        let logits = network.piece_logits(windows().flatten().copied().collect(), &sequences, dropout);
-        let shares = windows().flat_map(|ids| std::iter::repeat_n(1.0 / ids.len() as f32, ids.len()));
-        let shares = ops::matrix(shares.collect(), 1, &logits.device());
-        Ok(vec![Output::by_part(ops::weighted_sum(&logits, &shares, &sequences), items)])
+        let (network, sequences) = (Network::new(weights, self.shape)?, neural::segments(items));
+        let head = Dense::new(weights, "head", network.width(), self.job.header.labels.len())?;
+        let pooled = mean(&network.states(neural::ids(items), &sequences, dropout), &sequences);
+        Ok(vec![Output::by_part(head.forward(&pooled, Activation::Identity), items)])
     }
 }

@@ -12,13 +12,25 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::lessons::{Lesson, Target};
-use super::{Job, bad_input, rng};
+use super::{Job, Setting, bad_input, rng};
 use crate::error::Result;
 use crate::models::layers::{Dropout, Weights};
+use crate::ops::Segments;
 use adam::Adam;
 use checkpoint::Checkpoint;
 pub use loss::Output;
 pub use weights::{Initializer, to_matrix, write};
+
+/// For networks that learn from scratch.
+pub const SETTINGS: &[Setting] = &[
+    Setting::count("epochs", 8, 1..=1000, "passes over the comments"),
+    Setting::count("patience", 3, 1..=1000, "epochs without a better validation loss before it stops"),
+    Setting::count("batch", 64, 1..=4096, "comments in a step").adapting(16.0),
+    Setting::real("rate", 0.003, 1e-6..=100.0, "the peak learning rate").adapting(0.0005),
+    Setting::real("decay", 0.05, 0.0..=10.0, "AdamW's weight decay").adapting(0.0),
+    Setting::real("dropout", 0.4, 0.0..=0.9, "dropout on the input vectors").adapting(0.2),
+    Setting::real("head-dropout", 0.3, 0.0..=0.9, "dropout after a hidden layer"),
+];
 
 /// The share of the run over which the learning rate rises.
 const WARM_UP: f32 = 0.08;
@@ -32,6 +44,16 @@ pub struct Part {
 
 /// What a network reads at once: one comment, or a mixture of several.
 pub type Item = Vec<Part>;
+
+/// The ids of all the items' windows, end to end.
+pub fn ids(items: &[Item]) -> Vec<u32> {
+    items.iter().flatten().flat_map(|part| &part.windows).flatten().copied().collect()
+}
+
+/// The windows among those ids.
+pub fn segments(items: &[Item]) -> Segments {
+    Segments::from_lengths(items.iter().flatten().flat_map(|part| &part.windows).map(Vec::len))
+}
 
 /// A network, as the loop sees it.
 pub trait Learner: Sync {

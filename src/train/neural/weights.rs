@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::file::{Matrix, Precision, Writer};
 use crate::models::layers::{Weights, width};
-use crate::ops;
+use crate::ops::{self, Cell};
 use crate::train::{Job, rng};
 
 /// Matrices with fewer weights, or a single row or two, are not worth quantising.
@@ -29,13 +29,30 @@ impl Initializer {
         self.weights.0.insert(name.to_owned(), ops::matrix(values, columns, &Device::flex()));
     }
 
-    pub fn zeros(&mut self, name: &str, shape: [usize; 2]) {
+    fn zeros(&mut self, name: &str, shape: [usize; 2]) {
         self.weights.0.insert(name.to_owned(), Tensor::zeros(shape, &Device::flex()));
     }
 
-    pub fn dense(&mut self, name: &str, inputs: usize, outputs: usize) {
+    /// Each layer returns the width of its output.
+    pub fn dense(&mut self, name: &str, inputs: usize, outputs: usize) -> usize {
         self.random(&format!("{name}.weight"), [inputs, outputs], inputs);
         self.zeros(&format!("{name}.bias"), [1, outputs]);
+        outputs
+    }
+
+    pub fn recurrent(&mut self, name: &str, inputs: usize, cell: Cell, directions: usize, h: usize) -> usize {
+        self.random(&format!("{name}.input"), [inputs, directions * cell.gates() * h], inputs);
+        self.random(&format!("{name}.recurrent"), [directions * h, cell.gates() * h], h);
+        // An LSTM starts with its forget gate open, as is usual.
+        let bias = (0..directions * 4 * h).map(|at| f32::from(cell == Cell::Lstm && at / h % 4 == 1));
+        self.weights.0.insert(format!("{name}.bias"), ops::matrix(bias.collect(), 4 * h, &Device::flex()));
+        directions * h
+    }
+
+    pub fn attention(&mut self, name: &str, inputs: usize, keys: usize) {
+        self.random(&format!("{name}.key"), [inputs, keys], inputs);
+        self.zeros(&format!("{name}.key_bias"), [1, keys]);
+        self.random(&format!("{name}.context"), [1, keys], keys);
     }
 }
 

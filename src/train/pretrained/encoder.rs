@@ -10,11 +10,11 @@ use serde_json::json;
 
 use super::hub;
 use crate::error::{Error, Result};
-use crate::file::Matrix;
+use crate::file::{Matrix, Writer};
 use crate::models::encoder::network::Shape;
 use crate::models::layers::Weights;
 use crate::ops;
-use crate::train::Progress;
+use crate::train::{Fitted, Progress};
 
 /// For each of a layer's parts, its name in BERT and RoBERTa, and in DistilBERT.
 const QKV: [[&str; 2]; 3] = [
@@ -76,6 +76,17 @@ impl<'a> Pretrained<'a> {
 
     pub fn shape(&self) -> Shape {
         Shape { heads: self.config.num_attention_heads, epsilon: self.config.layer_norm_eps.unwrap_or(1e-12) }
+    }
+
+    pub fn layers(&self) -> usize {
+        self.config.num_hidden_layers
+    }
+
+    /// Adds what a model file needs beside the encoder's weights.
+    pub(in crate::train) fn describe(&self, mut writer: Writer) -> Result<Fitted> {
+        writer.text("tokenizer", &self.tokenizer()?);
+        let config = [("heads", self.shape().heads as f64), ("epsilon", f64::from(self.shape().epsilon))];
+        Ok(Fitted { config: config.map(|(name, value)| (name.to_owned(), value)).into(), ..writer.into() })
     }
 
     /// The tokenizer, in the JSON form that the library reads without conversion.
@@ -210,7 +221,7 @@ mod tests {
     use super::*;
     use crate::models::encoder::network::Network;
     use crate::models::encoder::tokenizer::Tokenizer;
-    use crate::models::layers::{no_dropout, width};
+    use crate::models::layers::no_dropout;
     use crate::ops::Segments;
     use crate::text::Comment;
     use crate::train::neural::to_matrix;
@@ -229,11 +240,7 @@ mod tests {
         assert_eq!(references.len(), 4);
         for (source, expected) in references {
             let pretrained = Pretrained::open(&source, &()).unwrap();
-            let mut weights = pretrained.weights(64).unwrap();
-            for (name, rows) in [("head.weight", width(&weights.0["table"])), ("head.bias", 1)] {
-                weights.0.insert(name.to_owned(), Tensor::zeros([rows, 1], &Device::flex()));
-            }
-            let network = Network::new(&weights, pretrained.shape(), 1).unwrap();
+            let network = Network::new(&pretrained.weights(64).unwrap(), pretrained.shape()).unwrap();
             let tokenizer = Tokenizer::new(&pretrained.tokenizer().unwrap(), network.limits()).unwrap();
             let ids = tokenizer.sequence(&tokenizer.pieces(&Comment::parse(&expected.text).unwrap()).ids);
             assert_eq!(ids, expected.ids, "{source}");

@@ -1,6 +1,7 @@
-//! Choosing a HAN's vocabulary, and reducing pretrained vectors to its width.
+//! Choosing a network's vocabulary, and reducing pretrained vectors to its width.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use burn::tensor::{Device, Tensor};
 use nalgebra::DMatrix;
@@ -20,13 +21,13 @@ const SPREAD: f32 = 0.4;
 /// The commonest pretrained entries, and common words that have none. Those start as the mean of their pieces.
 pub fn choose(job: &Job) -> Result<WordVectors> {
     let size = job.settings.count("vocabulary");
-    let forms = comment_counts(&job.training, |comment| comment.tokens().iter().map(|token| comment.form(token)));
+    let forms: BTreeMap<_, _> =
+        comment_counts(&job.training, |comment| comment.tokens().iter().map(|token| comment.form(token))).collect();
     let is_used = |entry: &str| forms.contains_key(entry) || entry.contains('\'');
     let WordVectors { mut entries, mut table } = WordVectors::load(job.options, &is_used, size, job.progress)?;
 
     let vocabulary = Vocabulary::new(entries.iter().map(String::as_str));
-    let mut forms: Vec<_> = forms.into_iter().collect();
-    forms.sort_unstable();
+
     let mut uses = vec![0; entries.len()];
     for (form, count) in forms {
         let mut rows = Vec::new();
