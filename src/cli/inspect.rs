@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use peerhint::Detector;
+use peerhint::evaluate::StrongestTerms;
 use peerhint::file::ModelFile;
 
 use super::model;
@@ -15,7 +16,7 @@ pub struct Args {
     /// A model file, or a built-in model: "default" or "svm"
     #[arg(default_value = "default")]
     model: PathBuf,
-    /// Print the header as JSON
+    /// Print the header, and a linear model's strongest terms, as JSON
     #[arg(long)]
     json: bool,
 }
@@ -27,8 +28,12 @@ pub fn run(args: Args) -> Result<()> {
         .and_then(|_| ModelFile::open(&bytes))
         .with_context(|| args.model.display().to_string())?;
     let header = &file.header;
+    let terms =
+        header.labels.iter().enumerate().filter_map(|(at, label)| Some((&label.name, StrongestTerms::of(&file, at)?)));
     if args.json {
-        return super::print_json(header);
+        let mut json = serde_json::to_value(header)?;
+        json["strongest_terms"] = serde_json::to_value(terms.collect::<std::collections::BTreeMap<_, _>>())?;
+        return super::print_json(&json);
     }
     let weights = file.matrix_names().map(|name| Ok(file.matrix(name)?.values.len())).sum::<Result<usize>>()?;
     let mut out = String::new();
@@ -39,6 +44,15 @@ pub fn run(args: Args) -> Result<()> {
     }
     for (key, value) in &header.provenance {
         writeln!(out, "{key:11} {value}")?;
+    }
+    for (label, StrongestTerms { positive, negative }) in terms {
+        writeln!(out, "\nStrongest terms for and against {label}")?;
+        let cell = |term: Option<&(String, f32)>| {
+            term.map(|(term, weight)| format!("{weight:+6.2} {term}")).unwrap_or_default()
+        };
+        for at in 0..positive.len().max(negative.len()) {
+            writeln!(out, "  {:30}{}", cell(positive.get(at)), cell(negative.get(at)))?;
+        }
     }
     super::print(&out)
 }

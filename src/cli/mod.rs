@@ -1,6 +1,7 @@
 //! The command line: one module for each command, and a few that they share.
 
 mod check;
+mod compare;
 mod evaluate;
 mod input;
 mod inspect;
@@ -8,6 +9,7 @@ mod model;
 mod output;
 mod progress;
 mod train;
+mod training;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -41,6 +43,8 @@ enum Command {
     Train(train::Args),
     /// Measure a model against tagged comments
     Evaluate(evaluate::Args),
+    /// Cross-validate several methods on the same folds
+    Compare(compare::Args),
     /// Describe a model file
     Inspect(inspect::Args),
     /// Print a completion script for a shell
@@ -57,6 +61,7 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::Train(args) => train::run(args),
         Command::Evaluate(args) => evaluate::run(args),
+        Command::Compare(args) => compare::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Completions { shell } => completions(shell),
     };

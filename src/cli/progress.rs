@@ -14,6 +14,10 @@ impl Bar {
             ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left").expect("the template is valid");
         Self(if output::is_quiet() { ProgressBar::hidden() } else { ProgressBar::new(STEPS).with_style(style) })
     }
+
+    pub fn clear(&self) {
+        self.0.finish_and_clear();
+    }
 }
 
 impl peerhint::train::Progress for Bar {
@@ -33,6 +37,6 @@ impl peerhint::train::Progress for Bar {
 
 impl Drop for Bar {
     fn drop(&mut self) {
-        self.0.finish_and_clear();
+        self.clear();
     }
 }

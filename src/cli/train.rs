@@ -1,20 +1,21 @@
 //! `peerhint train`
 
 use std::collections::BTreeMap;
-use std::fmt::Write as _;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use peerhint::Detector;
-use peerhint::data::{Examples, Votes};
+use peerhint::data::Examples;
 use peerhint::evaluate::{evaluate, outcomes};
-use peerhint::train::{self, METHODS, Options, Trained};
+use peerhint::train::{self, METHODS, Method, Options, Setting, Trained};
 
 use super::evaluate::table;
 use super::input::{self, ReadArgs};
 use super::output::{self, Output};
+use super::training::{Preparation, Sources};
 use super::{model, progress};
 
 const EXAMPLES: &str = "\
@@ -34,7 +35,7 @@ pub struct Args {
     /// The model file to write
     #[arg(long, short, value_name = "MODEL")]
     output: PathBuf,
-    /// svm, han or encoder [default: adapt the default model, or svm if the comments are not English]
+    /// One of the methods that --help lists [default: adapt the default model, or svm if the comments are not English]
     #[arg(long, value_name = "NAME")]
     method: Option<String>,
     /// A column to learn; may be repeated [default: problem, suggestion, praise and harsh, where present]
@@ -43,12 +44,6 @@ pub struct Args {
     /// Adapt a HAN, such as "default", instead of starting afresh. It keeps its labels and gains any new ones
     #[arg(long, value_name = "MODEL", conflicts_with = "vectors")]
     from: Option<PathBuf>,
-    /// Word vectors: a GloVe .txt or .zip, or a hub repository [default: reduced from the encoder's table]
-    #[arg(long, value_name = "SOURCE")]
-    vectors: Option<String>,
-    /// A BERT-family model, by hub name or folder [default: sentence-transformers/all-MiniLM-L6-v2]
-    #[arg(long, value_name = "SOURCE")]
-    encoder: Option<String>,
     /// A model whose probabilities become soft targets; several are averaged
     #[arg(long = "teacher", value_name = "MODEL")]
     teachers: Vec<PathBuf>,
@@ -58,29 +53,16 @@ pub struct Args {
     /// Change one of the method's settings, which --help lists; may be repeated
     #[arg(long = "set", value_name = "NAME=NUMBER", value_delimiter = ',', value_parser = setting)]
     settings: Vec<(String, f64)>,
-    /// Decides the split, the starting weights and the order of the comments
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
     /// Save a long run's state beside the model this often. The same command resumes from it
     #[arg(long, value_name = "SECONDS", default_value_t = 120)]
     checkpoint_every: u64,
-    /// Drop the tags on which taggers disagree
-    #[arg(long, help_heading = PREPARING)]
-    unanimous: bool,
-    /// Merge rows with the same comment
-    #[arg(long, help_heading = PREPARING)]
-    deduplicate: bool,
-    /// Drop rows at random until the first label has as many of one class as of the other
-    #[arg(long, help_heading = PREPARING)]
-    down_sample: bool,
-    /// Count rows with no tag for this label as no, which suits a rare label
-    #[arg(long, value_name = "LABEL", help_heading = PREPARING)]
-    untagged_no: Vec<String>,
+    #[command(flatten)]
+    sources: Sources,
+    #[command(flatten)]
+    preparation: Preparation,
     #[command(flatten)]
     read: ReadArgs,
 }
-
-const PREPARING: &str = "Preparing the tags";
 
 fn setting(given: &str) -> Result<(String, f64), &'static str> {
     let parsed =
@@ -89,20 +71,23 @@ fn setting(given: &str) -> Result<(String, f64), &'static str> {
 }
 
 fn long_help() -> String {
-    let mut help = String::new();
-    for method in METHODS {
-        let _ = writeln!(help, "--method {}: {}", method.name, method.about);
-        for setting in method.settings() {
-            let _ = writeln!(help, "  {:22}{}", format!("{}={}", setting.name, setting.default), setting.about);
-        }
-        help.push('\n');
+    let describe = |settings: &mut dyn Iterator<Item = &Setting>| -> String {
+        settings
+            .map(|setting| format!("      {:22}{}\n", format!("{}={}", setting.name, setting.default), setting.about))
+            .collect()
+    };
+    let methods: Vec<_> = METHODS.iter().map(|method| (method, describe(&mut method.own_settings()))).collect();
+    let mut help = "Methods and their settings:\n".to_owned();
+    for alike in methods.chunk_by(|a, b| a.1 == b.1) {
+        help.extend(alike.iter().map(|(method, _)| format!("  {}: {}\n", method.name, method.about)));
+        help += &alike[0].1;
     }
-    help + EXAMPLES
+    format!("{help}  any method\n{}\n{EXAMPLES}", describe(&mut Setting::DISTILLATION.iter()))
 }
 
 pub fn run(args: Args) -> Result<()> {
     ensure!(!input::is_standard_stream(&args.output), "a model is binary; give -o a file name");
-    let vectors = args.vectors.iter().map(Path::new);
+    let vectors = args.sources.vectors.iter().map(Path::new);
     let inputs: Vec<_> = [&args.files, &args.unlabelled, &args.teachers]
         .into_iter()
         .flatten()
@@ -112,7 +97,8 @@ pub fn run(args: Args) -> Result<()> {
         .collect();
     let mut out = Output::create(Some(&args.output), &inputs)?;
 
-    let examples = args.examples()?;
+    let mut examples = args.read.examples(&args.files, &args.labels)?;
+    args.preparation.apply(&mut examples, args.sources.seed)?;
     let (method, from) = args.plan(&examples)?;
     let base = from.map(model::read).transpose()?;
     let before = from.map(model::load).transpose()?;
@@ -121,15 +107,16 @@ pub fn run(args: Args) -> Result<()> {
     let checkpoint = args.output.with_added_extension("checkpoint");
     let options = Options {
         method,
-        seed: args.seed,
+        seed: args.sources.seed,
         settings: &args.settings,
-        vectors: args.vectors.as_deref(),
-        encoder: args.encoder.as_deref(),
+        vectors: args.sources.vectors.as_deref(),
+        encoder: args.sources.encoder.as_deref(),
         teachers: &teachers,
         unlabelled: &unlabelled,
         base: base.as_deref(),
         checkpoint: Some((checkpoint.clone(), Duration::from_secs(args.checkpoint_every))),
         provenance: args.provenance(method, from),
+        ..Options::default()
     };
     let trained = train::train(&examples, &options, &progress::Bar::new())?;
 
@@ -143,41 +130,21 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 impl Args {
-    fn examples(&self) -> Result<Examples> {
-        let mut examples = self.read.examples(&self.files, &self.labels)?;
-        if self.deduplicate {
-            examples.deduplicate();
-        }
-        if self.unanimous {
-            examples.keep_unanimous();
-        }
-        for label in &self.untagged_no {
-            let column = examples.labels.iter().position(|name| name == label);
-            let column =
-                column.with_context(|| format!("{label:?} is not among the labels: {}", examples.labels.join(", ")))?;
-            examples
-                .rows
-                .iter_mut()
-                .for_each(|row| _ = row.tags[column].get_or_insert(Votes { yes: 0, no: 0, label: Some(false) }));
-        }
-        if self.down_sample {
-            examples.down_sample(0, self.seed);
-        }
-        Ok(examples)
-    }
-
     /// The method, and the model to adapt. On a course's few tags nothing comes near the adapted default.
     fn plan(&self, examples: &Examples) -> Result<(&str, Option<&Path>)> {
         let plan = match (&self.method, &self.from) {
             (Some(method), from) => (method.as_str(), from.as_deref()),
             (None, Some(from)) => ("han", Some(from.as_path())),
-            (None, None) if self.vectors.is_some() || !self.teachers.is_empty() => ("han", None),
-            (None, None) if self.encoder.is_some() => ("encoder", None),
+            (None, None) if self.sources.vectors.is_some() || !self.teachers.is_empty() => ("han", None),
+            (None, None) if self.sources.encoder.is_some() => ("encoder", None),
             (None, None) if train::is_english(examples) => ("han", Some(Path::new("default"))),
             (None, None) => ("svm", None),
         };
-        train::Method::named(plan.0)?;
-        ensure!(self.vectors.is_none() || plan.0 == "han", "--vectors is for --method han");
+        ensure!(
+            Method::named(plan.0)?.reads_word_vectors() || self.sources.vectors.is_none(),
+            "{} reads no --vectors",
+            plan.0
+        );
         Ok(plan)
     }
 
@@ -185,10 +152,11 @@ impl Args {
     fn provenance(&self, method: &str, from: Option<&Path>) -> BTreeMap<String, String> {
         let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let names = |paths: &[PathBuf]| paths.iter().map(|path| name(path)).collect::<Vec<_>>().join(", ");
-        let source = self.vectors.as_deref().or(self.encoder.as_deref()).unwrap_or(train::DEFAULT_ENCODER);
+        let source =
+            self.sources.vectors.as_deref().or(self.sources.encoder.as_deref()).unwrap_or(train::DEFAULT_ENCODER);
         let pretrained = match from {
             Some(from) => name(from),
-            None if method == "svm" => String::new(),
+            None if Method::named(method).is_ok_and(|method| !method.is_pretrained()) => String::new(),
             None if Path::new(source).exists() => name(Path::new(source)),
             None => source.to_owned(),
         };

@@ -28,6 +28,33 @@ fn evaluate_counts_tagged_and_agreed_rows() {
 }
 
 #[test]
+fn evaluate_gives_a_confusion_matrix_intervals_and_a_plot() {
+    let scratch = Scratch::new();
+    let (file, plot) = ("examples/reviews.csv", scratch.path("plot.svg"));
+    let problem = &json(&["evaluate", file, "--json", "--model", "svm", "--plot", &plot])["labels"]["problem"];
+    let [low, high] = [0, 1].map(|end| problem["intervals"]["accuracy"][end].as_f64().unwrap());
+    assert!(low < problem["accuracy"].as_f64().unwrap() && problem["accuracy"].as_f64().unwrap() < high);
+    let tagged_yes: Vec<_> = ["true_yes", "false_no"].map(|cell| problem["confusion"][cell].as_u64().unwrap()).into();
+    assert_eq!(tagged_yes.iter().sum::<u64>(), 187);
+    assert!(
+        stdout(&["evaluate", file, "--model", "svm"])
+            .contains(&format!("tagged yes{:>10}{:>10}", tagged_yes[0], tagged_yes[1]))
+    );
+    assert!(std::fs::read_to_string(plot).unwrap().contains("<circle"));
+}
+
+#[test]
+fn inspect_lists_a_linear_models_strongest_terms() {
+    let terms = &json(&["inspect", "svm", "--json"])["strongest_terms"]["problem"];
+    let words =
+        |sign: &str| terms[sign].as_array().unwrap().iter().map(|term| term[0].as_str().unwrap()).collect::<Vec<_>>();
+    assert!(
+        words("positive").len() == 10 && words("positive").contains(&"but") && words("negative").contains(&"yes"),
+        "{terms}"
+    );
+}
+
+#[test]
 fn evaluate_names_the_labels_that_it_lacks() {
     let scratch = Scratch::new();
     let file = scratch.write("tags.csv", "text,useful\nFine.,1\n");

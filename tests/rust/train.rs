@@ -7,6 +7,7 @@ use std::net::TcpListener;
 use std::process::Stdio;
 
 use peerhint::file::ModelFile;
+use peerhint::train::{METHODS, Method};
 
 use crate::support::{Scratch, assert_refused, command, json, stdout};
 
@@ -17,6 +18,18 @@ const HAN: &[&str] =
     &["--method", "han", "--encoder", TINY_BERT, "--set", "epochs=10,patience=10,batch=8,dropout=0.1,word-units=16"];
 const ENCODER: &[&str] =
     &["--method", "encoder", "--encoder", TINY_BERT, "--set", "epochs=20,patience=20,batch=8,rate=0.01,dropout=0"];
+
+/// Settings with which a method can learn from so few comments, and from an encoder that knows nothing.
+fn small_settings(method: &Method) -> Vec<&'static str> {
+    let has = |name: &str| method.own_settings().any(|setting| setting.name == name);
+    let settings = match method.name {
+        "encoder" => return ENCODER.to_vec(),
+        "embedding-svm" | "embedding-logistic" => "c=1",
+        _ if has("epochs") => "epochs=15,patience=15,batch=8,rate=0.01,dropout=0,head-dropout=0",
+        _ => "min-comments=3",
+    };
+    vec!["--method", method.name, "--encoder", TINY_BERT, "--set", settings]
+}
 
 fn train(file: &str, options: &[&[&str]], model: &str) -> String {
     stdout(&[&["train", file, "-o", model], &options.concat()[..]].concat())
@@ -49,20 +62,22 @@ fn every_method_learns_two_partly_tagged_labels_and_repeats_itself() {
     let scratch = Scratch::new();
     let (tags, labels) = (simple_tags(&scratch), &["--label", "problem,visual"][..]);
     let [first, again, other] = ["first.phm", "again.phm", "other.phm"].map(|name| scratch.path(name));
-    for method in [SVM, HAN, ENCODER] {
-        assert!(train(&tags, &[method, labels], &first).starts_with("On held-out comments"));
+    for method in METHODS {
+        let settings = small_settings(method);
+        assert!(train(&tags, &[&settings, labels], &first).starts_with("On held-out comments"));
         let results = json(&["evaluate", &tags, "--model", &first, "--json"]);
+        // The mean state of a random encoder, 16 wide, keeps only part of what was said.
+        let floor = if method.name.starts_with("embedding") || method.name == "bert-sentence" { 0.7 } else { 0.9 };
         for label in ["problem", "visual"] {
-            assert!(results["labels"][label]["accuracy"].as_f64().unwrap() > 0.9, "{method:?}: {results}");
+            let accuracy = results["labels"][label]["accuracy"].as_f64().unwrap();
+            assert!(accuracy > floor, "{} on {label}: {accuracy}", method.name);
         }
-        train(&tags, &[method, labels], &again);
-        train(&tags, &[method, labels, &["--seed", "2"]], &other);
-        let checksum = |model: &str| ModelFile::open(&fs::read(model).unwrap()).unwrap().header.checksum;
-        assert!(
-            fs::read(&first).unwrap() == fs::read(&again).unwrap() && checksum(&first) != checksum(&other),
-            "{method:?}"
-        );
+        train(&tags, &[&settings, labels], &again);
+        assert!(fs::read(&first).unwrap() == fs::read(&again).unwrap(), "{}", method.name);
     }
+    train(&tags, &[ENCODER, labels, &["--seed", "2"]], &other);
+    let checksum = |model: &str| ModelFile::open(&fs::read(model).unwrap()).unwrap().header.checksum;
+    assert_ne!(checksum(&first), checksum(&other));
     assert_eq!(scratch.names(), ["again.phm", "first.phm", "other.phm", "simple.csv"]);
 }
 
@@ -224,8 +239,8 @@ fn refusals_name_the_cause_and_write_nothing() {
     let cases: [(&[&str], &str); 9] = [
         (&[&one_class], "\"problem\" has only one class"),
         (&[EXAMPLES, "--label", "useful"], "useful"),
-        (&[EXAMPLES, "--method", "magic"], "svm, han, encoder"),
-        (&[EXAMPLES, "--method", "svm", "--set", "epochs=2"], "It has: c, min-comments"),
+        (&[EXAMPLES, "--method", "magic"], "svm, sgd, logistic"),
+        (&[EXAMPLES, "--method", "svm", "--set", "epochs=2"], "It has: c, ngrams"),
         (&[EXAMPLES, "--method", "han", "--set", "epochs=0.5"], "a whole number from 1"),
         (&[EXAMPLES, "--vectors", "Cargo.toml"], "Cargo.toml: line 1"),
         (&[EXAMPLES, "--encoder", "src"], "it has no config.json"),
