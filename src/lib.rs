@@ -33,6 +33,8 @@ mod models;
     allow(dead_code, reason = "each wasm module uses a part, and the linker drops the rest")
 )]
 mod ops;
+#[cfg(feature = "data")]
+pub mod report;
 pub mod text;
 #[cfg(feature = "train")]
 pub mod train;

@@ -5,6 +5,8 @@ mod coaching;
 mod cpu;
 #[cfg(feature = "webgpu")]
 mod gpu;
+#[cfg(feature = "full")]
+mod report;
 mod values;
 
 use js_sys::JsString;

@@ -8,6 +8,7 @@ mod inspect;
 mod model;
 mod output;
 mod progress;
+mod report;
 mod train;
 mod training;
 
@@ -39,6 +40,8 @@ Exit status: 0 on success, 1 when the work fails, 2 for a wrong command line.";
 enum Command {
     /// Judge one comment, sentence by sentence
     Check(check::Args),
+    /// Write a class report from an export of reviews
+    Report(report::Args),
     /// Train a model on tagged comments
     Train(train::Args),
     /// Measure a model against tagged comments
@@ -59,6 +62,7 @@ pub fn main() -> ExitCode {
     output::set_quiet(cli.quiet);
     let result = match cli.command {
         Command::Check(args) => check::run(args),
+        Command::Report(args) => report::run(args),
         Command::Train(args) => train::run(args),
         Command::Evaluate(args) => evaluate::run(args),
         Command::Compare(args) => compare::run(args),

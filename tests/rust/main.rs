@@ -5,5 +5,6 @@ mod compare;
 mod detector;
 mod language;
 mod model_file;
+mod report;
 mod support;
 mod train;
