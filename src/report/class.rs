@@ -39,6 +39,8 @@ pub struct Class {
     pub guessed_encoding: Option<&'static str>,
     /// Whether the top of some scale had to be taken from the scores themselves.
     pub guessed_scale: bool,
+    /// Rows in Expertiza's sections for authors' feedback, reviews of teammates and the like.
+    pub other_kinds: usize,
 }
 
 impl Class {
@@ -52,9 +54,11 @@ impl Class {
         let groups = groups.transpose()?;
 
         let mut names = <[Names; FACETS]>::default();
-        let mut entries = Vec::new();
+        let (mut entries, mut other_kinds) = (Vec::new(), 0);
         for row in table.by_ref() {
             let row = row?;
+            // The reader names a section of peer reviews by its number alone.
+            other_kinds += usize::from(row.section().is_some_and(|round| round.parse::<u32>().is_err()));
             let question = roles.question(&row);
             let group = groups.and_then(|column| column.map_or(roles.round(&row), |at| Some(row.cell(at).trim())));
             let group = group.filter(|name| !name.is_empty());
@@ -77,7 +81,7 @@ impl Class {
         }
         let guessed_scale = guess_scales(&mut entries);
         let (counts, guessed_encoding) = (table.counts().clone(), table.guessed_encoding());
-        Ok(Self { settings, entries, names, counts, guessed_encoding, guessed_scale })
+        Ok(Self { settings, entries, names, counts, guessed_encoding, guessed_scale, other_kinds })
     }
 
     pub fn names(&self, facet: Facet) -> &Names {

@@ -177,6 +177,14 @@ fn a_class_with_nothing_to_judge_still_has_a_page() {
 }
 
 #[test]
+fn says_when_an_export_holds_more_than_peer_reviews() {
+    let reviews = "Reviewer,Comment\nRound 1 - ReviewResponseMap,---\na,fine\n";
+    assert!(!report(reviews).html().contains("other kinds"));
+    let mixed = report(&format!("{reviews}Round Nil - FeedbackResponseMap,---\nb,thanks\n"));
+    assert!(mixed.html().contains("1 row of other kinds"));
+}
+
+#[test]
 fn a_sample_follows_its_seed_and_holds_each_readable_text_once() {
     let texts: String = (0..60).map(|at| format!("q{},comment {}\n", at % 50, at % 50)).collect();
     let report = report(&format!("question,text\n{texts}q,No\nq,\nq,bonjour\n"));

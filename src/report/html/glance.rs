@@ -93,6 +93,12 @@ fn findings(report: &Report) -> Vec<Markup> {
             "all that the model reads."
         });
     }
+    if report.class.other_kinds > 0 {
+        findings.push(html! {
+            "The totals include " (counted(report.class.other_kinds, "row")) " of other kinds than peer review, such "
+            "as authors’ feedback. The table of " (link("rounds", "rounds".to_owned())) " keeps the kinds apart."
+        });
+    }
     findings
 }
 

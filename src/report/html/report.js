@@ -24,8 +24,9 @@ const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {NoInfer<Partial<HTMLElementTagNameMap[Tag]>>} properties
  * @param {...(Node | string)} children
+ * @returns {NoInfer<HTMLElementTagNameMap[Tag]>}
  */
 function make(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
