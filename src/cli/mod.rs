@@ -9,6 +9,7 @@ mod model;
 mod output;
 mod progress;
 mod report;
+mod score;
 mod train;
 mod training;
 
@@ -40,6 +41,8 @@ Exit status: 0 on success, 1 when the work fails, 2 for a wrong command line.";
 enum Command {
     /// Judge one comment, sentence by sentence
     Check(check::Args),
+    /// Add probabilities and verdicts to every row of a file
+    Score(score::Args),
     /// Write a class report from an export of reviews
     Report(report::Args),
     /// Train a model on tagged comments
@@ -62,6 +65,7 @@ pub fn main() -> ExitCode {
     output::set_quiet(cli.quiet);
     let result = match cli.command {
         Command::Check(args) => check::run(args),
+        Command::Score(args) => score::run(args),
         Command::Report(args) => report::run(args),
         Command::Train(args) => train::run(args),
         Command::Evaluate(args) => evaluate::run(args),
@@ -95,8 +99,6 @@ fn print(text: &str) -> anyhow::Result<()> {
     Ok(writeln!(io::stdout(), "{}", output::printable(text.trim_end()))?)
 }
 
-/// JSON escapes only the first 32 controls, so the others that steer a terminal are escaped here.
 fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
-    let escape = |c: char| if output::steers_terminal(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
-    print(&serde_json::to_string_pretty(value)?.chars().map(escape).collect::<String>())
+    print(&output::printable_json(&serde_json::to_string_pretty(value)?))
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, BufWriter, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -32,9 +32,7 @@ pub fn note(message: impl Display) {
 
 /// Text that cannot steer a terminal. Control characters other than tabs and line breaks are spelled out, as `\u{1b}`.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    // Every such character starts with one of these bytes, and most text has none.
-    let is_suspect = |byte| matches!(byte, 0..=8 | 11..=31 | 0x7f | 0xc2 | 0xe2);
-    if !text.bytes().fold(false, |found, byte| found | is_suspect(byte)) || !text.contains(steers_terminal) {
+    if is_harmless(text) {
         return text.into();
     }
     let mut safe = String::with_capacity(text.len());
@@ -47,6 +45,26 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         }
     }
     safe.into()
+}
+
+/// The same for JSON, which by itself escapes only the first 32 controls. The value stays the same.
+pub fn printable_json(json: &str) -> Cow<'_, str> {
+    if is_harmless(json) {
+        return json.into();
+    }
+    let escape = |letter| match letter {
+        // It can only be white space between tokens.
+        '\r' => " ".to_owned(),
+        _ if steers_terminal(letter) => format!("\\u{:04x}", u32::from(letter)),
+        _ => letter.to_string(),
+    };
+    json.chars().map(escape).collect::<String>().into()
+}
+
+fn is_harmless(text: &str) -> bool {
+    // Every character that steers starts with one of these bytes, and most text has none.
+    let is_suspect = |byte| matches!(byte, 0..=8 | 11..=31 | 0x7f | 0xc2 | 0xe2);
+    !text.bytes().fold(false, |found, byte| found | is_suspect(byte)) || !text.contains(steers_terminal)
 }
 
 /// Controls, and the overrides that show what follows them backwards.
@@ -75,6 +93,11 @@ impl Output {
             refuse_inputs(Handle::from_path(path), path.display(), inputs)?;
         }
         Sink::open(path).map(Self).with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// Whether the result may be showing on the terminal.
+    pub fn is_terminal(&self) -> bool {
+        matches!(self.0, Sink::Stream(_)) && io::stdout().is_terminal()
     }
 
     pub fn commit(self) -> Result<()> {
