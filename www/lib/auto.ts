@@ -49,7 +49,7 @@ export class AutoRunner implements Runner {
 
   async step(batch: Batch): Promise<void> {
     const before = batch.remaining;
-    const contest = this.#contestFor(before);
+    const contest = this.#contestFor(batch.size);
     if (this.#alwaysSlow || (contest && contest.cpuTime(before) > WORTH_A_GPU_MS)) {
       this.#startGpu(() => batch.peek(SLICE_SIZE.webgpu));
     }

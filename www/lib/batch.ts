@@ -13,13 +13,15 @@ export function sizeOf(text: string): number {
 
 /** Comments being analysed a slice at a time, so that each engine can take slices of the size that suits it. */
 export class Batch {
+  readonly size: number;
   readonly #texts: readonly string[];
   readonly #results: Analysis[] = [];
-  #remaining = 0;
+  #remaining: number;
 
   constructor(texts: readonly string[]) {
     this.#texts = texts;
-    for (const text of texts) this.#remaining += sizeOf(text);
+    this.size = texts.reduce((size, text) => size + sizeOf(text), 0);
+    this.#remaining = this.size;
   }
 
   /** The size of the comments that have no result yet. */

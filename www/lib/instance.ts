@@ -8,6 +8,9 @@ import { explain, PeerhintError } from "./errors.js";
 // The glue is a few kilobytes a module. Bundling all of it spares users' builds from loading script chunks.
 const GLUE = { core: createCore, full: createFull, webgpu: createWebgpu };
 
+/** What a stopped instance's exports return. The glue reads it as a result with no error in it. */
+const NOTHING: readonly never[] = [];
+
 /**
  * One wasm instance, with a memory of its own. A trap leaves that memory in an unknown state, so the instance stops
  * for good and its owner makes another. `B` is the module's exports.
@@ -90,7 +93,7 @@ export class Instance<B extends Bindings = Bindings> {
     if (typeof value !== "function") return value;
     const exported = value as (...args: unknown[]) => unknown;
     return (...args: unknown[]) => {
-      if (this.#failure) return undefined;
+      if (this.#failure) return NOTHING;
       const hasCaller = this.#depth++ > 0;
       try {
         return exported(...args);
@@ -100,7 +103,7 @@ export class Instance<B extends Bindings = Bindings> {
         this.stop(explain(error, "crashed", (detail) => `The WebAssembly module crashed (${detail}). ${cure}`));
         // Thrown from a callback, it would be an uncaught error in the host's page, and would end a Node process.
         if (hasCaller) throw error;
-        return undefined;
+        return NOTHING;
       } finally {
         this.#depth--;
       }
