@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use peerhint::data::{Examples, Html, Options, Role, Table, Zero};
+use peerhint::data::{Examples, Html, Options, Role, Table, Tags, Zero};
 
 use super::output;
 
@@ -87,24 +87,15 @@ impl ReadArgs {
 
     /// The examples of all the files. Each of `labels` has to be in at least one.
     pub fn examples(&self, paths: &[PathBuf], labels: &[String]) -> Result<Examples> {
-        let mut parts = Vec::new();
-        let mut absent: Vec<_> = labels.iter().map(|label| (label, Vec::new())).collect();
+        let (mut tables, mut parts) = (Vec::new(), Vec::new());
         for path in paths {
             let mut table = self.table(path)?;
-            let part = Examples::read(&mut table, labels).with_context(|| name(path))?;
+            parts.push(Examples::read(&mut table, labels).with_context(|| name(path))?);
             note_counts(path, &table);
-            absent.retain_mut(|(label, reasons)| match table.column(label, "label") {
-                Err(error) if !part.labels.contains(label) => {
-                    reasons.push(format!("{}: {error}", name(path)));
-                    true
-                }
-                _ => false,
-            });
-            parts.push(part);
+            tables.push(table);
         }
-        if let Some((_, reasons)) = absent.first() {
-            bail!("{}", reasons.join("\n"));
-        }
+        let files = paths.iter().zip(&tables).zip(&parts);
+        require_labels(labels, files.map(|((path, table), part)| (path.as_path(), table, part.labels.as_slice())))?;
         for (path, part) in paths.iter().zip(&parts) {
             ensure!(!part.rows.is_empty(), "{}: it has no rows with the labels to read", name(path));
         }
@@ -119,6 +110,30 @@ impl ReadArgs {
         note_counts(path, &table);
         Ok(texts)
     }
+}
+
+/// Fails unless each label that was `asked` for is among those that were read from some file.
+pub fn require_labels<'a>(
+    asked: &[String],
+    files: impl IntoIterator<Item = (&'a Path, &'a Table<'static>, &'a [String]), IntoIter: Clone>,
+) -> Result<()> {
+    let files = files.into_iter();
+    for label in asked {
+        let reasons = files.clone().map(|(path, table, found)| {
+            let reason = if found.contains(label) {
+                return None;
+            } else if Tags::is_export(table) {
+                format!("no deployment stands for {label:?}; name one with the like of --deployment 1={label}")
+            } else {
+                table.column(label, "label").err()?.to_string()
+            };
+            Some(format!("{}: {reason}", name(path)))
+        });
+        if let Some(reasons) = reasons.collect::<Option<Vec<_>>>() {
+            bail!("{}", reasons.join("\n"));
+        }
+    }
+    Ok(())
 }
 
 pub fn is_standard_stream(path: &Path) -> bool {

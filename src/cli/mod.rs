@@ -1,5 +1,6 @@
 //! The command line: one module for each command, and a few that they share.
 
+mod agreement;
 mod check;
 mod compare;
 mod evaluate;
@@ -45,6 +46,8 @@ enum Command {
     Score(score::Args),
     /// Write a class report from an export of reviews
     Report(report::Args),
+    /// Measure how far taggers agree, and list those who stand apart
+    Agreement(agreement::Args),
     /// Train a model on tagged comments
     Train(train::Args),
     /// Measure a model against tagged comments
@@ -67,6 +70,7 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::Score(args) => score::run(args),
         Command::Report(args) => report::run(args),
+        Command::Agreement(args) => agreement::run(args),
         Command::Train(args) => train::run(args),
         Command::Evaluate(args) => evaluate::run(args),
         Command::Compare(args) => compare::run(args),

@@ -15,6 +15,7 @@
 //! # Ok::<(), peerhint::data::Error>(())
 //! ```
 
+mod agreement;
 mod counts;
 mod decode;
 mod error;
@@ -34,6 +35,7 @@ mod spreadsheet;
 mod table;
 mod tags;
 
+pub use agreement::{Agreement, Outlier};
 pub use counts::{Counts, Skip};
 pub use error::Error;
 pub use examples::{Example, Examples, Votes};
