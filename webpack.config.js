@@ -4,12 +4,12 @@ import CopyPlugin from "copy-webpack-plugin";
 import webpack from "webpack";
 import { hashInputs } from "./scripts/lib/inputs.mjs";
 import { modules, root, version } from "./scripts/lib/project.mjs";
-import { emitting, filesOfPage, pageFiles } from "./www/site/build.mjs";
+import { emitting, filesOfPage, pageFiles, singleFile } from "./www/site/build.mjs";
 
 const www = (file) => path.join(root, "www", file);
 
 /** The site's pages, each a folder of www/ laid out as www/site/build.mjs describes. */
-const PAGES = [];
+const PAGES = ["demo", "setup"];
 
 /**
  * @param {{ wasm: string, out: string }} folders  wasm-bindgen's output, and where the package goes
@@ -65,21 +65,33 @@ export default function configure({ wasm, out }) {
     ],
   });
 
+  const exampleClass = new CopyPlugin({ patterns: ["examples/class-export.csv"] });
+
   /** Imports the API from index.js, so that a page that uses both files has one loader. */
   const sharedApi = ({ request }, done) => done(null, request === "../lib/index.js" ? "module ./index.js" : undefined);
+
+  /** What the demo needs to run, by each file's path in the package. */
+  const essentials = {
+    "wasm/core.wasm": path.join(wasm, "core_bg.wasm"),
+    "models/han.phm": path.join(root, "models/han.phm"),
+    "models/svm.phm": path.join(root, "models/svm.phm"),
+  };
 
   /** What the service worker holds. The big modules wait until something uses them. */
   const offline = {
     build: hashInputs(),
-    precached: [...PAGES.flatMap(filesOfPage), "wasm/core.wasm", "models/han.phm", "models/svm.phm"],
-    keptOnUse: ["wasm/full.wasm", "wasm/webgpu.wasm"],
+    precached: [...[...PAGES, "report"].flatMap(filesOfPage), "report-worker.js", ...Object.keys(essentials)],
+    keptOnUse: ["wasm/full.wasm", "wasm/webgpu.wasm", "class-export.csv"],
   };
 
   return [
     esModule("index", "lib/index.ts", { plugins: [binaries] }),
     esModule("widget", "widget/index.ts", { externals: sharedApi }),
     script("peerhint", "widget/script.ts"),
+    script("report", "report/main.ts", { plugins: [pageFiles("report"), exampleClass] }),
+    esModule("report-worker", "report/worker.ts"),
     ...PAGES.map((name) => script(name, `${name}/main.ts`, { plugins: [pageFiles(name)] })),
+    script("peerhint-demo", "demo/single-file.ts", { plugins: [singleFile("demo", essentials)] }),
     bundle("service-worker", "site/service-worker.ts", {
       // .nojekyll has GitHub Pages serve the folder as it is.
       plugins: [new webpack.DefinePlugin({ SITE: JSON.stringify(offline) }), emitting(() => ({ ".nojekyll": "" }))],

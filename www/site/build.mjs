@@ -35,7 +35,8 @@ export function emitting(make) {
       const stage = webpack.Compilation.PROCESS_ASSETS_STAGE_SUMMARIZE;
       compilation.hooks.processAssets.tap({ name: "site", stage }, () => {
         for (const [file, text] of Object.entries(make(compilation))) {
-          compilation.emitAsset(file, new webpack.sources.RawSource(text));
+          // Marked so that no minifier changes what a policy's hashes were taken of.
+          compilation.emitAsset(file, new webpack.sources.RawSource(text), { minimized: true });
         }
       });
     });
