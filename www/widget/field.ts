@@ -5,6 +5,7 @@ import { type Surface, focus, reader, surfaceOf } from "./editor.js";
 import { type FieldVerdicts, type Verdicts, emit } from "./events.js";
 import { Hint } from "./hint.js";
 import { nameOf, ratingFor } from "./question.js";
+import { slicesToRead } from "./slices.js";
 import { Typing } from "./typing.js";
 
 export interface Result {
@@ -21,6 +22,11 @@ function resultOf(outcome: Outcome): Result | undefined {
   return outcome === "too-long" ? undefined : outcome;
 }
 
+interface Job {
+  text: string;
+  detector: Detector;
+}
+
 interface Editor extends Surface {
   read: () => string;
   typing: Typing;
@@ -33,7 +39,9 @@ export class Field {
   #outcome: Outcome;
   #editor: Editor;
   /** The analysis that the hint is waiting for or showing. The result of any other is stale. */
-  #job: { text: string; detector: Detector; outcome: Promise<Outcome> } | undefined;
+  #job: Job | undefined;
+  /** The job that gave the outcome. */
+  #done: Job | undefined;
   /** Whether the student has edited since the last result. Only then is a new one read aloud. */
   #edited = false;
   #first: Verdicts | null = null;
@@ -69,7 +77,7 @@ export class Field {
     if (!detector || typing.busy) return;
     if (this.#job?.detector !== detector || this.#job.text !== read()) {
       typing.wait(0);
-    } else if (this.result?.text === this.#job.text) {
+    } else if (this.result && this.#job === this.#done) {
       const rating = ratingFor(this.element, settings);
       if (JSON.stringify(rating) === JSON.stringify(this.result.rating)) return;
       this.#edited = true;
@@ -87,13 +95,13 @@ export class Field {
 
   /** Drops the result of a model that is no longer there. */
   reset(): void {
-    this.#job = this.#outcome = undefined;
+    this.#job = this.#done = this.#outcome = undefined;
   }
 
   /** Reads the field before it returns, since a host may clear it straight after a submit. */
   async verdicts(): Promise<FieldVerdicts> {
     const field = nameOf(this.element);
-    const final = verdictsOf(resultOf(await this.#analyze()));
+    const final = verdictsOf(resultOf(await this.#analyze({ atOnce: true })));
     this.#submitted = true;
     return { field, first: this.#first ?? final, final, dismissed: this.hint.dismissed };
   }
@@ -115,21 +123,30 @@ export class Field {
     input.addEventListener("focus", () => this.hint.setFocused(true), { signal });
     input.addEventListener("blur", () => this.hint.setFocused(false), { signal });
     this.hint.setFocused(input.matches(":focus"));
-    const typing = new Typing(input, signal, onEdit, () => void this.#analyze());
+    const typing = new Typing(input, signal, onEdit, () => void this.#analyze().catch(this.context.report));
     return { ...surface, listeners, typing, read: reader(input, signal) };
   }
 
-  async #analyze(): Promise<Outcome> {
+  /** @param atOnce  do not spread the work over several tasks, as the page may be about to unload */
+  async #analyze({ atOnce = false } = {}): Promise<Outcome> {
     const { detector } = this.context;
     if (!detector) return undefined;
     const text = this.#editor.read();
-    if (this.#job?.detector === detector && this.#job.text === text) {
-      return this.result?.text === text ? this.result : this.#job.outcome;
-    }
+    const started = this.#job?.detector === detector && this.#job.text === text;
+    if (started && (this.#job === this.#done || !atOnce)) return this.#outcome;
 
-    const job = (this.#job = { text, detector, outcome: this.#judge(text, detector) });
-    const outcome = await job.outcome;
-    if (this.#job === job) this.#show(outcome);
+    const job = (this.#job = { text, detector });
+    const known = this.#done?.detector === detector ? this.#done.text : "";
+    for (const slice of atOnce ? [] : slicesToRead(text, known, detector)) {
+      await this.#judge(slice, detector);
+      await new Promise((resolve) => setTimeout(resolve));
+      if (this.#job !== job) return undefined;
+    }
+    const outcome = await this.#judge(text, detector);
+    if (this.#job === job) {
+      this.#done = job;
+      this.#show(outcome);
+    }
     return outcome;
   }
 

@@ -24,10 +24,10 @@ export class Review {
     const onClick = ({ target }: Event): void => {
       const { submit } = context.settings;
       const button = submit && target instanceof Element ? target.closest(submit) : null;
-      if (button && this.#owns(button)) void this.#submitted();
+      if (button && this.#owns(button)) this.#submitted().catch(context.report);
     };
     const onSubmit = ({ target }: Event): void => {
-      if (!context.settings.submit && target === scope) void this.#submitted();
+      if (!context.settings.submit && target === scope) this.#submitted().catch(context.report);
     };
     // A root inside the form does not see the form's events, but their tree does.
     const tree = scope.getRootNode();

@@ -128,6 +128,27 @@ test("judges nothing during an IME composition", async (t) => {
   assert.deepEqual(await asked(page), ["The tests are missing"]);
 });
 
+test("a long pasted text is read in slices first, and a keystroke in it is not", async (t) => {
+  const { page } = await open(t, NO_TAG);
+  await attachWatched(page);
+  const text = Array.from({ length: 200 }, (_, n) => `The tests for part ${n} are missing.`).join(" ");
+  await write(page, "c1", text, "[problem=yes]");
+  const slices = await asked(page);
+  assert.equal(slices.pop(), text);
+  assert.equal(slices.join(""), text);
+  assert.ok(slices.every(({ length }) => length < text.length / 3));
+
+  await page.press("#c1", "ControlOrMeta+Home");
+  await page.keyboard.type("Sorry. ");
+  await page.waitForFunction(
+    () => window.asked.at(-1).endsWith("199 are missing.") && window.asked.at(-1).includes("Sorry. "),
+  );
+  assert.deepEqual(
+    (await asked(page)).slice(slices.length + 1).filter(({ length }) => length < text.length),
+    [],
+  );
+});
+
 test("a stale result never replaces a newer one, and the old hint stays up meanwhile", async (t) => {
   const { page } = await open(t, NO_TAG);
   await attachWatched(page);

@@ -30,6 +30,13 @@ test("Firefox gives hints in a textarea and in TinyMCE, and submits what was typ
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));
   page.on("console", (message) => message.text().startsWith("peerhint") && errors.push(message.text()));
+  // Puppeteer's own waits do not see changes inside a shadow tree.
+  const waitForShadow = (...selectors) =>
+    page.waitForFunction(
+      (outer, inner) => document.querySelector(outer)?.shadowRoot.querySelector(inner),
+      {},
+      ...selectors,
+    );
   await page.goto(`${server.url}/hosts/moodle.html`);
   await page.evaluate(() => window.startEditor("tinymce8"));
 
@@ -46,11 +53,11 @@ test("Firefox gives hints in a textarea and in TinyMCE, and submits what was typ
   assert.deepEqual(chip, ["Points out a problem", "flex", true]);
 
   // The summary's link must carry focus into the editor's iframe.
-  await (await page.waitForSelector("peer-summary >>> a")).click();
+  await (await waitForShadow("peer-summary", "a")).click();
   await page.keyboard.type("!");
 
   await page.evaluate(() => (document.body.style.color = "oklch(0.9 0 0)"));
-  await page.waitForSelector("peer-hint >>> .dark");
+  await waitForShadow("peer-hint", ".dark");
 
   await Promise.all([page.waitForNavigation(), page.click("[name=saveandclose]")]);
   const sent = lastSubmit(server);

@@ -41,7 +41,7 @@ test("the model and engine are set by attribute, and can change while the page i
   const useOld = () => window.heard.ready[0].detector.analyze("").catch(({ code }) => code);
   assert.equal(await page.evaluate(useOld), "disposed");
 
-  // This browser has no GPU.
+  await page.evaluate(() => delete Navigator.prototype.gpu);
   assert.equal(await change({ engine: "webgpu" }), "no-webgpu");
   await hint(page, "c1", "[state=failed][hidden]:not([problem])");
   assert.match(complaints().join(), /WebGPU/);
