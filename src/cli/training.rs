@@ -38,9 +38,6 @@ impl Preparation {
         if self.deduplicate {
             examples.deduplicate();
         }
-        if self.unanimous {
-            examples.keep_unanimous();
-        }
         for label in &self.untagged_no {
             let column = examples.labels.iter().position(|name| name == label);
             let column =
@@ -49,6 +46,9 @@ impl Preparation {
                 .rows
                 .iter_mut()
                 .for_each(|row| _ = row.tags[column].get_or_insert(Votes { yes: 0, no: 0, label: Some(false) }));
+        }
+        if self.unanimous {
+            examples.keep_unanimous();
         }
         if self.down_sample {
             examples.down_sample(0, seed);

@@ -10,12 +10,11 @@ use super::{Example, Examples, Votes};
 use crate::text::Comment;
 
 impl Examples {
-    /// Drops the tags on which taggers disagree, and the rows that are left with none.
+    /// Drops the tags on which taggers disagree. Their comments stay, as untagged.
     pub fn keep_unanimous(&mut self) {
         for tag in self.rows.iter_mut().flat_map(|row| &mut row.tags) {
             tag.take_if(|votes| votes.label.is_none() || votes.yes.min(votes.no) > 0);
         }
-        self.rows.retain(|row| row.tags.iter().any(Option::is_some));
     }
 
     /// Merges rows with the same words into the first of them, and pools their votes. A bare label is one vote.
@@ -26,8 +25,9 @@ impl Examples {
         };
         let (mut places, mut rows) = (FxHashMap::default(), Vec::<Example>::new());
         for row in self.rows.drain(..) {
-            match places.entry(Comment::parse(&row.text).map_or_else(|_| row.text.clone(), |comment| comment.wording()))
-            {
+            let wording =
+                Comment::parse(&row.text).map(|comment| comment.wording()).ok().filter(|wording| !wording.is_empty());
+            match places.entry(wording.unwrap_or_else(|| row.text.clone())) {
                 Entry::Vacant(place) => {
                     place.insert(rows.len());
                     rows.push(row);
@@ -46,6 +46,7 @@ impl Examples {
     }
 
     /// Drops rows of a label's commoner class until the classes are level. The seed decides which.
+    /// A label with one class is left for the trainer to refuse.
     pub fn down_sample(&mut self, label: usize, seed: u64) {
         let of_class = |class: bool| -> Vec<_> {
             (0..self.rows.len())
@@ -55,6 +56,9 @@ impl Examples {
         let mut classes = [of_class(false), of_class(true)];
         classes.sort_by_key(Vec::len);
         let [rarer, mut commoner] = classes;
+        if rarer.is_empty() {
+            return;
+        }
         commoner.shuffle(&mut rand_chacha::ChaCha8Rng::seed_from_u64(seed));
         let mut kept = vec![true; self.rows.len()];
         commoner[rarer.len()..].iter().for_each(|&row| kept[row] = false);
@@ -84,7 +88,7 @@ mod tests {
             [Votes::from_counts(2, 0), Votes::from_counts(1, 1)]
         );
         examples.keep_unanimous();
-        assert_eq!(examples.rows.iter().map(|row| &row.text).collect::<Vec<_>>(), ["No title."]);
+        assert_eq!(examples.rows.iter().map(|row| row.tags[0].is_some()).collect::<Vec<_>>(), [true, false]);
     }
 
     #[test]
