@@ -8,6 +8,7 @@ const INPUTS = [
   ".cargo",
   "Cargo.lock",
   "Cargo.toml",
+  "examples/class-export.csv",
   "models",
   "package-lock.json",
   "package.json",
