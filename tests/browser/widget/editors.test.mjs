@@ -72,10 +72,10 @@ for (const [kind, fields, read] of [
     await hint(page, "c1", "[problem=no]");
     // Moving the caret closes the undo step.
     await field.press("ControlOrMeta+Home");
-    await page.keyboard.type(PROBLEM);
+    await page.keyboard.type(`${PROBLEM} `);
     await hint(page, "c1", "[problem=yes]");
     await page.keyboard.type("!");
-    assert.equal(await field.evaluate(read), `${PROBLEM}!${PRAISE}`);
+    assert.equal(await field.evaluate(read), `${PROBLEM} !${PRAISE}`);
 
     const undone = [];
     while (undone.at(-1) !== "" && undone.length < 200) {
