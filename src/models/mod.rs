@@ -81,7 +81,8 @@ impl Prediction {
         }
     }
 
-    /// Records a window of a sentence from its pieces' `shares` of its logits. A sentence's strongest window counts.
+    /// Records a window of a sentence from its pieces' `shares` of its logits. Rows beyond its `tokens`
+    /// belong to no word. A sentence's strongest window counts.
     fn add_window(&mut self, sentence: usize, tokens: impl IntoIterator<Item = u32>, shares: &[f32]) {
         let labels = self.comment.len();
         raise(&mut self.sentences[sentence * labels..][..labels], column_sums(shares, labels));

@@ -1,5 +1,6 @@
 //! The HAN as a classifier: windows, batches and the sentence cache around the [`Network`].
 
+mod credit;
 pub mod network;
 
 use std::sync::{Arc, Mutex};
@@ -14,6 +15,7 @@ use crate::features::{Pieces, Vocabulary};
 use crate::file::ModelFile;
 use crate::ops::{self, Segments};
 use crate::text::Comment;
+use credit::Credit;
 use network::Network;
 
 /// Pieces in a window. A longer sentence is read as several.
@@ -27,6 +29,7 @@ struct Han {
     vocabulary: Vocabulary,
     table: Tensor<2>,
     network: Network,
+    credit: Credit,
     labels: usize,
     cache: Mutex<Cache<Window>>,
 }
@@ -34,7 +37,7 @@ struct Han {
 /// An encoded window.
 struct Window {
     vector: Vec<f32>,
-    /// `[pieces, labels]`: what each piece adds to the window's logits.
+    /// What each piece, and then the bias, adds to the window's logits.
     shares: Vec<f32>,
 }
 
@@ -42,7 +45,14 @@ pub fn open(file: &ModelFile, device: &Device) -> Result<Box<dyn Classifier>> {
     let (weights, entries, labels) = (Weights::load(file, device)?, file.text("vocabulary")?, file.header.labels.len());
     let table = weights.get("table", entries.lines().count(), None)?;
     let network = Network::new(&weights, width(&table), labels)?;
-    Ok(Box::new(Han { vocabulary: Vocabulary::new(entries.lines()), table, network, labels, cache: Mutex::default() }))
+    Ok(Box::new(Han {
+        vocabulary: Vocabulary::new(entries.lines()),
+        table,
+        network,
+        credit: Credit::new(file, device)?,
+        labels,
+        cache: Mutex::default(),
+    }))
 }
 
 pub fn pieces(comment: &Comment, vocabulary: &Vocabulary) -> Pieces {
@@ -93,15 +103,12 @@ impl Han {
             let segments = Segments::from_lengths(batch.iter().map(|ids| ids.len()));
             let output = self.network.encode(ops::gather(&self.table, batch.concat()), &segments, &mut no_dropout);
             let (vectors, attention) = (ops::read(output.vectors).await?, ops::read(output.attention).await?);
-            let mut shares = ops::read(output.word_logits).await?;
-            for (logits, attention) in shares.chunks_exact_mut(self.labels).zip(attention) {
-                logits.iter_mut().for_each(|logit| *logit *= attention);
-            }
+            let (readings, columns) = (ops::read(self.credit.readings(&output.states)).await?, self.credit.columns);
             encoded.extend(segments.iter().zip(vectors.chunks_exact(self.network.sentence_width())).map(
                 |(rows, vector)| {
                     Arc::new(Window {
                         vector: vector.to_vec(),
-                        shares: shares[rows.start * self.labels..rows.end * self.labels].to_vec(),
+                        shares: self.credit.shares(&readings[rows.start * columns..], &attention[rows]),
                     })
                 },
             ));

@@ -1,8 +1,7 @@
 //! The hierarchical attention network of Yang et al. (2016), as Xiao et al. (2020) apply it to review comments.
 //!
 //! A BiGRU and attention turn a sentence's word vectors into a sentence vector. A second pair turns those into a comment
-//! vector, and a hidden ReLU layer gives the comment's logits. Beside that, a linear head judges each sentence. Being
-//! linear, its logit is exactly a sum over the sentence's words, which says which words drove it.
+//! vector, and a hidden ReLU layer gives the comment's logits. Beside that, a linear head judges each sentence.
 
 use burn::tensor::Tensor;
 
@@ -13,7 +12,8 @@ use crate::ops::{self, Activation, Cell, Segments};
 pub struct Network {
     words: Level,
     sentences: Level,
-    sentence_head: Dense,
+    #[cfg_attr(not(feature = "train"), allow(dead_code, reason = "inference reads it word by word, through `Credit`"))]
+    pub sentence_head: Dense,
     hidden: Dense,
     output: Dense,
 }
@@ -23,8 +23,8 @@ pub struct EncodedSentences {
     pub vectors: Tensor<2>,
     /// `[words, 1]`
     pub attention: Tensor<2>,
-    /// `[words, labels]`: a sentence's logits are these, summed by attention.
-    pub word_logits: Tensor<2>,
+    /// `[words, width]`
+    pub states: Tensor<2>,
 }
 
 impl Network {
@@ -44,7 +44,7 @@ impl Network {
     pub fn encode(&self, word_vectors: Tensor<2>, sentences: &Segments, dropout: Dropout) -> EncodedSentences {
         let (states, attention) = self.words.forward(dropout("dropout", word_vectors), sentences);
         let vectors = ops::weighted_sum(&states, &attention, sentences);
-        EncodedSentences { vectors, attention, word_logits: self.sentence_head.forward(&states, Activation::Identity) }
+        EncodedSentences { vectors, attention, states }
     }
 
     /// `[passages, labels]`

@@ -8,7 +8,7 @@ use crate::features::{Pieces, Vocabulary};
 use crate::models::han::network::Network;
 use crate::models::han::{PASSAGE, WINDOW, pieces};
 use crate::models::layers::{Dropout, Weights, width};
-use crate::ops::{self, Cell, MAX_HIDDEN, Segments};
+use crate::ops::{Activation, Cell, MAX_HIDDEN, Segments};
 use crate::train::lessons::{Lesson, Target};
 use crate::train::methods::{Method, Pace};
 use crate::train::neural::{self, Initializer, Item, Learner, Output, Part};
@@ -96,6 +96,7 @@ impl Learner for Han<'_> {
         let sizes: Vec<usize> = items.iter().map(|item| item.iter().map(|part| part.windows.len()).sum()).collect();
         let passages =
             sizes.iter().flat_map(|&size| (0..size).step_by(PASSAGE).map(move |start| PASSAGE.min(size - start)));
+        let by_sentence = Output::by_part(network.sentence_head.forward(&encoded.vectors, Activation::Identity), items);
         let comments = Output {
             logits: network.judge(encoded.vectors, &Segments::from_lengths(passages), dropout),
             groups: items
@@ -104,9 +105,6 @@ impl Learner for Han<'_> {
                 .map(|(item, size)| (size.div_ceil(PASSAGE), augment::joint_targets(item)))
                 .collect(),
         };
-        Ok(vec![
-            comments,
-            Output::by_part(ops::weighted_sum(&encoded.word_logits, &encoded.attention, &sentences), items),
-        ])
+        Ok(vec![comments, by_sentence])
     }
 }
