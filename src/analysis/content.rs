@@ -11,7 +11,7 @@ use crate::text::Comment;
 const ANSWERS: &str = "yes yeah yep yup y no nope n na none nil ok okay true false not";
 /// It may go on with these: "Yes, it does", "N/A", "Not applicable", "No comments".
 const ECHOES: &str = "a applicable are can comment comments did didn't do does doesn't don't has have is isn't it not \
-    really they there was were yes no";
+    really they was were yes no";
 /// Words that could be said of any work.
 const STOCK: &str = "a absolutely all amazing an and are as awesome be been brilliant cool did do done effort enjoyed \
     everything excellent fantastic fine for good great guys has have i impressive in is it it's job keep like liked look \
@@ -53,7 +53,10 @@ mod tests {
             (Content::Empty, &["", " \n\u{a0}"]),
             (Content::Bare, &["Yes.", "NO", "N/A", "n.a.", "Yes, it does.", "Not applicable", "👍", "-"]),
             (Content::Generic, &["Great job, well done!", "Looks good to me", "I really liked your essay."]),
-            (Content::Specific, &["No title.", "Not clear", "Yes, the tests pass.", "Great use of colour."]),
+            (
+                Content::Specific,
+                &["No title.", "Not there.", "Not clear", "Yes, the tests pass.", "Great use of colour."],
+            ),
         ];
         for (expected, texts) in cases {
             for text in texts {

@@ -5,8 +5,7 @@ use std::ops::Range;
 use super::tokens::Token;
 
 /// Their full stop never ends a sentence.
-const ABBREVIATIONS: &[&str] =
-    &["al", "approx", "cf", "dr", "eg", "esp", "etc", "ie", "mr", "mrs", "prof", "viz", "vs"];
+const ABBREVIATIONS: &[&str] = &["al", "approx", "cf", "dr", "eg", "esp", "ie", "mr", "mrs", "prof", "viz", "vs"];
 /// Their full stop does not end a sentence before a number: "Fig. 2", but "No. It fails."
 const NUMBERED: &[&str] = &[
     "ch", "chap", "eq", "eqn", "eqs", "ex", "fig", "figs", "no", "p", "para", "pg", "pp", "q", "ref", "sec", "sect",

@@ -58,6 +58,11 @@ fn reads_apostrophes_case_and_accents_alike() {
 }
 
 #[test]
+fn splits_unspaced_scripts_into_characters() {
+    assert_eq!(reading("没有title。").0, ["没", "有", "title", "。"]);
+}
+
+#[test]
 fn keeps_a_combining_accent_inside_its_word() {
     assert_eq!(sentences("😀\nun cafe\u{301}"), ["un cafe\u{301}"]);
 }

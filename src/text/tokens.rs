@@ -44,7 +44,7 @@ pub(super) fn split(text: &str) -> Vec<Token> {
         }
         let rest = &text[start..];
         let (kind, length) = match word_length(rest) {
-            0 => (TokenKind::Mark, c.len_utf8()),
+            0 => (if stands_alone(c) { TokenKind::Word } else { TokenKind::Mark }, c.len_utf8()),
             word if starts_link(&rest[..word], &rest[word..]) => (TokenKind::Link, link_length(rest)),
             word => (TokenKind::Word, word),
         };
@@ -55,7 +55,12 @@ pub(super) fn split(text: &str) -> Vec<Token> {
 }
 
 fn is_word_char(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
+    (c.is_alphanumeric() && !stands_alone(c)) || c == '_'
+}
+
+/// Chinese, Japanese, Thai and Lao put no space between words, so each of their characters counts as one.
+fn stands_alone(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}') && c.is_alphanumeric()
 }
 
 fn word_length(text: &str) -> usize {

@@ -26,7 +26,7 @@ pub fn is_mashed(word: &str) -> bool {
 
     (1..=4).any(repeats)
         || 4 * neighbours >= 3 * (letters.len() - 1)
-        || (letters.len() >= 5 && 7 * on_home_row >= 6 * letters.len())
+        || (letters.len() >= 6 && 7 * on_home_row >= 6 * letters.len())
         || letters
             .split(is_vowel)
             .any(|consonants| consonants.len() >= 6 || (consonants.len() == 5 && letters.len() < 8))

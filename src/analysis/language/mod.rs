@@ -4,6 +4,7 @@
 mod mashing;
 mod words;
 
+use std::cell::LazyCell;
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
@@ -43,7 +44,12 @@ pub fn screen(comment: &Comment, knows: &dyn Fn(&str) -> bool) -> Option<Reason>
     let is_english = |word: &str| ENGLISH.contains(word) || (knows(word) && !FOREIGN.contains(word));
     let foreign = words().filter(|word| FOREIGN.contains(word)).count();
     let strange: Vec<_> = words().filter(|word| !FOREIGN.contains(word) && !is_english(word)).collect();
-    if foreign > english && (foreign > english + 1 || 2 * (foreign + strange.len()) > count) {
+    // Looking for slips is slow, so a long text is judged by a sample.
+    let sample = &strange[..strange.len().min(24)];
+    let alien = LazyCell::new(|| sample.iter().filter(|word| !resembles(word, &is_english)).count());
+    if foreign > english
+        && (foreign > english + 1 || (2 * (foreign + strange.len()) > count && (*alien > 0 || 2 * foreign >= count)))
+    {
         return Some(Reason::NotEnglish);
     }
     let mashed: usize =
@@ -52,11 +58,11 @@ pub fn screen(comment: &Comment, knows: &dyn Fn(&str) -> bool) -> Option<Reason>
         return Some(Reason::Gibberish);
     }
     // A language with no listed words: several words, and most resemble nothing English.
-    let sample = &strange[..strange.len().min(24)];
-    let is_unlisted = count >= 3 && 6 * english < count && 3 * strange.len() >= 2 * count && {
-        let alien = sample.iter().filter(|word| !resembles(word, &is_english)).count();
-        alien >= 2 && 5 * alien >= 3 * sample.len()
-    };
+    let is_unlisted = count >= 3
+        && 6 * english < count
+        && 3 * strange.len() >= 2 * count
+        && *alien >= 2
+        && 3 * *alien >= 2 * sample.len() + usize::from(count == 3);
     let is_speakable = |word: &&&str| mashing::is_speakable(word);
     is_unlisted.then(|| {
         if 3 * sample.iter().filter(is_speakable).count() >= 2 * sample.len() {

@@ -15,14 +15,14 @@ pub const ENGLISH: &str = "
 pub const FOREIGN: &str = "
     el la los las una un unos es esta estan este esto pero por para que del en muy bien bueno buena buen mal falta faltan
     tiene tienen trabajo hay mas como se su tu lo le de mucho nada todo claro gracias excelente entiendo deberia mejor gusto
-    nao muito uma um bom boa com mais tem sao da dos das na voce foi trabalho bem ficou obrigado otimo
+    nao muito uma um bom boa mais tem sao da dos das na voce foi trabalho bem ficou obrigado otimo
     les des une est et pas ne du dans avec mais tres sont il je ce cette qui sur au aux bon bonne manque trop votre vous
     c'est n'est n'a j'ai merci peu beaucoup ton ta
     di che gli della sono molto questo questa nel manca mancano ma anche buon lavoro bene troppo ottimo chiaro poco ha
-    der die und ist nicht ein eine einen den dem mit auf zu sehr gut gute aber fehlt fehlen sind ich es im von fur keine
+    der die und ist nicht ein eine einen den dem mit auf zu sehr gut gute aber fehlt fehlen sind ich es von fur keine
     kein arbeit dein deine gemacht auch wird leider
     het een niet zijn maar goed erg ook dat voor ik geen ontbreekt heel veel je wel
-    och att inte ar det som pa av mycket bra saknas og ikke er jeg meget til mangler
+    och att inte ar det som pa av mycket bra saknas og ikke jeg meget til mangler
     nie jest sie bardzo ale brak brakuje praca dobra dobrze jsou neni velmi chybi prace
     bir ve bu cok icin degil ama iyi eksik yok daha guzel olmus
     ei ja ole hyva mutta puuttuu oli nem az egy nagyon hogy foarte nu si sunt lipseste
