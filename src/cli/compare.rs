@@ -1,15 +1,16 @@
 //! `peerhint compare`
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use peerhint::data::Examples;
-use peerhint::evaluate::quantile;
-use peerhint::train::compare::{Entrant, Experiment, FoldResult, box_plot, page};
-use peerhint::train::{METHODS, Options, Progress};
+
+use peerhint::train::compare::{Entrant, Experiment, FoldResult, box_plot, medians, page};
+use peerhint::train::{METHODS, Method, Options, Progress};
+
+use serde::{Deserialize, Serialize};
 
 use super::input::ReadArgs;
 use super::output::{self, Output};
@@ -78,7 +79,7 @@ pub fn run(args: Args) -> Result<()> {
     entrants.iter().try_for_each(|entrant| experiment.check(entrant))?;
 
     let mut folder = Folder::open(&args, &entrants, experiment.examples())?;
-    let mut terms = Vec::new();
+
     for entrant in &entrants {
         let is_done =
             |fold: &usize| folder.results.iter().any(|result| result.method == entrant.method && result.fold == *fold);
@@ -96,30 +97,18 @@ pub fn run(args: Args) -> Result<()> {
             ));
             folder.add(result)
         })?;
+    }
+    // The page shows all that the folder holds, and not only this run's methods.
+    let (mut results, mut terms) = (Vec::new(), Vec::new());
+    for (entrant, _) in &folder.run.methods {
+        results.extend(folder.results.iter().filter(|result| result.method == entrant.method).cloned());
         terms.extend(experiment.strongest_terms(entrant)?.map(|terms| (entrant.method.as_str(), terms)));
     }
     bar.clear();
-
-    let results: Vec<_> = entrants
-        .iter()
-        .flat_map(|entrant| folder.results.iter().filter(|result| result.method == entrant.method))
-        .cloned()
-        .collect();
     folder.write("boxplot.svg", box_plot(&results).as_bytes())?;
     folder.write("index.html", page(experiment.examples(), &results, &terms).as_bytes())?;
     output::note(format_args!("wrote {}", args.output.join("index.html").display()));
     super::print(&medians(&results))
-}
-
-fn medians(results: &[FoldResult]) -> String {
-    let line = |results: &[FoldResult]| {
-        let mut scores: Vec<_> = results.iter().map(|result| 100.0 * result.f1).collect();
-        scores.sort_by(f64::total_cmp);
-        let [low, median, high] = [0.25, 0.5, 0.75].map(|share| quantile(&scores, share));
-        format!("{:24}{:>6}{median:>11.1}   {low:.1} to {high:.1}\n", results[0].method, results.len())
-    };
-    format!("{:24}{:>6}{:>11}   quartiles\n", "", "folds", "median F1")
-        + &results.chunk_by(|a, b| a.method == b.method).map(line).collect::<String>()
 }
 
 impl Args {
@@ -146,7 +135,7 @@ impl Args {
             entrants.push(Entrant { method: method.to_owned(), folds, grid: grid.collect() });
         }
         for (method, ..) in &self.grid {
-            peerhint::train::Method::named(method)?;
+            Method::named(method)?;
             ensure!(
                 entrants.iter().any(|entrant| entrant.method == *method),
                 "--grid is for {method}, which --methods does not name"
@@ -156,59 +145,63 @@ impl Args {
     }
 }
 
-/// The results so far. `run.json` says what each method's results were computed from, so that no run mixes with another.
+/// The results so far.
 struct Folder<'a> {
     path: &'a Path,
     input: &'a Path,
+    run: Run,
     results: Vec<FoldResult>,
+}
+
+/// What the results were computed from, so that no run mixes with another.
+#[derive(Serialize, Deserialize)]
+struct Run {
+    data: String,
+    /// Each with a checksum of the names of its vectors and encoder.
+    methods: Vec<(Entrant, u32)>,
 }
 
 impl<'a> Folder<'a> {
     fn open(args: &'a Args, entrants: &[Entrant], examples: &Examples) -> Result<Self> {
-        let mut folder = Self { path: &args.output, input: &args.file, results: Vec::new() };
-        fs::create_dir_all(folder.path).with_context(|| format!("cannot make {}", folder.path.display()))?;
-        let (run, folds) = (folder.path.join("run.json"), folder.path.join("folds.csv"));
-        let mut recipes = BTreeMap::new();
-        if run.exists() {
-            recipes = serde_json::from_slice(&fs::read(&run)?)
-                .with_context(|| format!("{} is not from peerhint compare", run.display()))?;
-        } else {
+        let checksum = |value: &dyn std::fmt::Debug| crc32fast::hash(format!("{value:?}").as_bytes());
+        let data = format!(
+            "peerhint {}, seed {}, tags {:08x}",
+            env!("CARGO_PKG_VERSION"),
+            args.sources.seed,
+            checksum(examples)
+        );
+        let run = Run { data: data.clone(), methods: Vec::new() };
+        let mut folder = Self { path: &args.output, input: &args.file, run, results: Vec::new() };
+        let (name, run, folds) = (folder.path.display(), folder.path.join("run.json"), folder.path.join("folds.csv"));
+        if !run.exists() {
             let is_free =
-                ["folds.csv", "boxplot.svg", "index.html"].iter().all(|name| !folder.path.join(name).exists());
-            ensure!(
-                is_free,
-                "{} holds files that peerhint compare did not write. Choose another folder",
-                folder.path.display()
-            );
-        }
-        if folds.exists() {
+                ["folds.csv", "boxplot.svg", "index.html"].iter().all(|file| !folder.path.join(file).exists());
+            ensure!(is_free, "{name} holds files that peerhint compare did not write. Choose another folder");
+        } else if folds.exists() {
+            folder.run = serde_json::from_slice(&fs::read(&run)?)
+                .with_context(|| format!("cannot resume from {}", run.display()))?;
             let results = csv::Reader::from_path(&folds).and_then(|reader| reader.into_deserialize().collect());
             folder.results = results.with_context(|| format!("cannot resume from {}", folds.display()))?;
+            folder
+                .run
+                .methods
+                .retain(|(entrant, _)| folder.results.iter().any(|result| result.method == entrant.method));
         }
 
-        let data = crc32fast::hash(format!("{examples:?}").as_bytes());
         for entrant in entrants {
-            let sources = if peerhint::train::Method::named(&entrant.method)?.is_pretrained() {
-                format!("{:?}", args.sources)
-            } else {
-                format!("seed {}", args.sources.seed)
-            };
-            let recipe = format!(
-                "peerhint {}, data {data:08x}, {} folds, grid {:?}, {sources}",
-                env!("CARGO_PKG_VERSION"),
-                entrant.folds,
-                entrant.grid
+            let recipe = (
+                entrant.clone(),
+                if Method::named(&entrant.method)?.is_pretrained() { checksum(&args.sources) } else { 0 },
             );
-            let is_same =
-                recipes.insert(entrant.method.clone(), recipe.clone()).is_none_or(|earlier: String| earlier == recipe);
+            let earlier = folder.run.methods.iter().find(|(earlier, _)| earlier.method == entrant.method);
             ensure!(
-                is_same || folder.results.iter().all(|result| result.method != entrant.method),
-                "{} holds results for {} from other data or settings. Choose another folder, or delete this one",
-                folder.path.display(),
-                entrant.method
+                folder.run.data == data && earlier.is_none_or(|earlier| *earlier == recipe),
+                "{name} holds results from other data or settings. Choose another folder, or delete this one"
             );
+            folder.run.methods.extend(earlier.is_none().then_some(recipe));
         }
-        folder.write("run.json", &serde_json::to_vec_pretty(&recipes)?)?;
+        fs::create_dir_all(folder.path).with_context(|| format!("cannot make {name}"))?;
+        folder.write("run.json", &serde_json::to_vec_pretty(&folder.run)?)?;
         Ok(folder)
     }
 

@@ -101,6 +101,8 @@ fn resumes_with_the_missing_folds_and_refuses_to_mix_runs() {
         resumed.iter().map(|fold| fold.auc).collect::<Vec<_>>(),
         whole.iter().map(|fold| fold.auc).collect::<Vec<_>>()
     );
+    stdout(&["compare", EXAMPLES, "--methods", "naive-bayes:2", "-o", &folder]);
+    assert!(fs::read_to_string(format!("{folder}/boxplot.svg")).unwrap().contains(">sgd<"));
     assert_refused(&[&args[..], &["--seed", "2"]].concat(), "from other data or settings");
 }
 
@@ -108,8 +110,9 @@ fn resumes_with_the_missing_folds_and_refuses_to_mix_runs() {
 fn refuses_before_any_work() {
     let scratch = Scratch::new();
     let folder = scratch.path("results");
-    let cases: [(&[&str], &str); 4] = [
+    let cases: [(&[&str], &str); 5] = [
         (&["--methods", "svm,magic"], "svm, sgd, logistic"),
+        (&["--methods", "svm,han", "--vectors", "absent.txt"], "absent.txt does not exist"),
         (&["--grid", "svm.gamma=1"], "It has: c, ngrams"),
         (&["--methods", "svm", "--grid", "sgd.alpha=1"], "--methods does not name"),
         (&["--label", "harsh", "--folds", "26"], "25 different comments of the rarer class"),

@@ -5,10 +5,11 @@ mod page;
 
 use std::time::Instant;
 
-pub use page::{box_plot, page};
+pub use page::{box_plot, medians, page};
 use serde::{Deserialize, Serialize};
 
 use super::lessons::Lesson;
+use super::pretrained::{DEFAULT_ENCODER, Pretrained, WordVectors};
 use super::settings::Settings;
 use super::trainer::HeldOut;
 use super::{Method, Options, Pace, Progress, Trainer, bad_input};
@@ -26,7 +27,7 @@ const STOPPING_PARTS: u32 = 10;
 const TIMED: usize = 128;
 
 /// A method, and the values to try for some of its settings. With several combinations, inner folds choose.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Entrant {
     pub method: String,
     pub folds: usize,
@@ -75,10 +76,20 @@ impl<'a> Experiment<'a> {
 
     /// Fails now for whatever is wrong with an entrant, and not after hours of other entrants' work.
     pub fn check(&self, entrant: &Entrant) -> Result<()> {
-        entrant.candidates()?;
-        let options = Options { method: &entrant.method, ..self.options.clone() };
+        let (options, candidates) =
+            (Options { method: &entrant.method, ..self.options.clone() }, entrant.candidates()?);
         let trainer = Trainer::new(&self.examples, &options, self.progress)?;
-        self.split(&trainer.lessons.iter().collect::<Vec<_>>(), entrant.folds).map(drop)
+        let folds = self.split(&trainer.lessons.iter().collect::<Vec<_>>(), entrant.folds)?;
+        if candidates.len() > 1 {
+            let inner = self.split(&folds::leave_out(&folds, 0).0, INNER_FOLDS);
+            inner.map_err(|cause| bad_input(format!("the grid search within each fold {cause}")))?;
+        }
+        if trainer.method.reads_word_vectors() {
+            WordVectors::load(&options, &|_| false, 2, self.progress)?;
+        } else if trainer.method.is_pretrained() {
+            Pretrained::open(options.encoder.unwrap_or(DEFAULT_ENCODER), self.progress)?;
+        }
+        Ok(())
     }
 
     /// Runs the `wanted` folds, numbered from 1, and hands over each result as it comes.

@@ -49,6 +49,16 @@ fn sorted(results: &[FoldResult], of: fn(&FoldResult) -> f64) -> Vec<f64> {
     values
 }
 
+/// A table for a terminal.
+pub fn medians(results: &[FoldResult]) -> String {
+    let line = |summary: &Summary| {
+        let [low, median, high] = [1, 2, 3].map(|which| summary.quartile(which));
+        format!("{:24}{:>6}{median:>11.1}   {low:.1} to {high:.1}\n", summary.method, summary.results.len())
+    };
+    format!("{:24}{:>6}{:>11}   quartiles\n", "", "folds", "median F1")
+        + &Summary::all(results).iter().map(line).collect::<String>()
+}
+
 /// An SVG of F1 by fold. Whiskers reach the furthest fold within 1.5 boxes, and dots are the folds beyond.
 pub fn box_plot(results: &[FoldResult]) -> String {
     const LEFT: f64 = 190.0;
