@@ -96,6 +96,9 @@ pub fn from_examples(
     });
     let lessons: Vec<_> = lessons.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
 
+    if lessons.iter().flat_map(|lesson| &lesson.tags).all(|tag| tag.weight == 0.0) {
+        return Err(bad_input("no comment has both words and a tag, so there is nothing to learn from"));
+    }
     for (at, label) in labels.iter().enumerate().filter(|(at, _)| columns[*at].is_some()) {
         let known = || lessons.iter().map(|lesson| lesson.tags[at]).filter(|tag| tag.weight > 0.0);
         let (yes, no) = (known().filter(|tag| tag.value > 0.5).count(), known().filter(|tag| tag.value < 0.5).count());

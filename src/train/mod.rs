@@ -29,7 +29,7 @@ use crate::data::Examples;
 use crate::error::{Error, ErrorKind, Result};
 use crate::evaluate::Outcome;
 
-/// With fewer comments than this, a tenth is too few to hold out.
+/// With fewer tagged comments than this, a tenth is too few to hold out.
 const SMALL: usize = 2000;
 const FOLDS: u32 = 5;
 
@@ -90,7 +90,7 @@ fn rng(seed: u64, purpose: [u64; 3]) -> ChaCha8Rng {
 pub fn train(examples: &Examples, options: &Options, progress: &dyn Progress) -> Result<Trained> {
     let trainer = Trainer::new(examples, options, progress)?;
     // A quick method is cross-validated and then learns from every row. A slow one sets one part aside.
-    let is_small = examples.rows.len() < SMALL;
+    let is_small = examples.rows.iter().filter(|row| row.tags.iter().any(Option::is_some)).count() < SMALL;
     let is_quick = trainer.method.pace == Pace::Quick
         || (is_small && (options.base.is_some() || trainer.method.pace == Pace::Slow));
     let parts = if is_quick || is_small { FOLDS } else { 2 * FOLDS };

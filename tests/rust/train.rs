@@ -234,9 +234,11 @@ fn a_word_from_under_three_comments_stays_out_of_the_file() {
 #[test]
 fn refusals_name_the_cause_and_write_nothing() {
     let scratch = Scratch::new();
+    let wordless = scratch.write("wordless.csv", "text,problem\n👍,0\n?,1\n");
     let one_class = scratch.write("one.csv", "text,problem\nNo title.,1\nNo units.,1\n");
     let model = scratch.path("model.phm");
-    let cases: [(&[&str], &str); 9] = [
+    let cases: [(&[&str], &str); 10] = [
+        (&[&wordless], "nothing to learn"),
         (&[&one_class], "\"problem\" has only one class"),
         (&[EXAMPLES, "--label", "useful"], "useful"),
         (&[EXAMPLES, "--method", "magic"], "svm, sgd, logistic"),
@@ -251,5 +253,5 @@ fn refusals_name_the_cause_and_write_nothing() {
         assert_refused(&[&["train", "-o", &model], args].concat(), cause);
     }
     assert_refused(&["train", &one_class, "-o", &one_class], "overwrite");
-    assert_eq!(scratch.names(), ["one.csv"]);
+    assert_eq!(scratch.names(), ["one.csv", "wordless.csv"]);
 }

@@ -6,6 +6,9 @@ use crate::error::{Error, Result};
 use crate::features::Pieces;
 use crate::text::Comment;
 
+/// Attention takes memory by the square of this.
+const MAX_SEQUENCE: usize = 512;
+
 pub struct Tokenizer {
     inner: tokenizers::Tokenizer,
     options: EncodeOptions,
@@ -29,7 +32,12 @@ impl Tokenizer {
         if positions < 3 || inner.get_vocab(true).map(|(_, id)| id).chain(marks).any(|id| id as usize >= rows) {
             return Err(unusable(&"it does not fit the weights"));
         }
-        Ok(Self { inner, options: options.with_add_special_tokens(false), marks, window: positions - 2 })
+        Ok(Self {
+            inner,
+            options: options.with_add_special_tokens(false),
+            marks,
+            window: positions.min(MAX_SEQUENCE) - 2,
+        })
     }
 
     pub fn pieces(&self, comment: &Comment) -> Pieces {

@@ -31,6 +31,9 @@ pub const METHOD: Method = Method {
     fit,
 };
 
+/// The most of one comment that is learnt from. Every passage of a step stays in memory until its gradients are known.
+const MAX_PASSAGES: usize = 16;
+
 struct Encoder<'a> {
     job: &'a Job<'a>,
     tokenizer: Tokenizer,
@@ -53,7 +56,9 @@ fn fit(job: &Job) -> Result<Fitted> {
 
 impl Encoder<'_> {
     fn part(&self, lesson: &Lesson, targets: &[Target]) -> Part {
-        Part { windows: self.tokenizer.sequences(&lesson.comment), targets: targets.to_vec() }
+        let mut windows = self.tokenizer.sequences(&lesson.comment);
+        windows.truncate(MAX_PASSAGES);
+        Part { windows, targets: targets.to_vec() }
     }
 }
 

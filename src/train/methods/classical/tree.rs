@@ -69,13 +69,15 @@ pub fn grow(columns: &Columns, masses: &[Mass], depth: usize, tries: usize, rng:
     let mut nodes = vec![Node { value: total.mean() as f32, ..Node::default() }];
     // A node's lower child inherits its group, so that its samples need no visit.
     let mut groups: Vec<u32> = masses.iter().map(|mass| if mass.weight > 0.0 { 0 } else { NOWHERE }).collect();
+    // Only targets of 0 and 1 can be seen to be alike from their totals. Others just fail to gain.
+    let is_pure = |mass: &Mass| mass.sum == 0.0 || mass.sum == mass.weight;
+    let are_classes = masses.iter().all(is_pure);
     let mut node_of_group = vec![0];
     let mut features: Vec<u32> = (0..columns.0.len() as u32).collect();
     let (mut open, mut members) = (vec![(0u32, total, depth)], Vec::new());
 
     while let Some((group, total, depth)) = open.pop() {
-        // Only targets of 0 and 1 can be seen to be alike from their totals. Others just fail to gain.
-        if depth == 0 || total.sum == 0.0 || total.sum == total.weight {
+        if depth == 0 || (are_classes && is_pure(&total)) {
             continue;
         }
         let mut best: Option<Split> = None;

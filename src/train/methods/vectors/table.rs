@@ -23,7 +23,8 @@ pub fn choose(job: &Job) -> Result<WordVectors> {
     let size = job.settings.count("vocabulary");
     let forms: BTreeMap<_, _> =
         comment_counts(&job.training, |comment| comment.tokens().iter().map(|token| comment.form(token))).collect();
-    let is_used = |entry: &str| forms.contains_key(entry) || entry.contains('\'');
+    // A rare word must not earn its entry a place, which would show that someone wrote it.
+    let is_used = |entry: &str| forms.get(entry).is_some_and(|&count| count >= MIN_COMMENTS) || entry.contains('\'');
     let WordVectors { mut entries, mut table } = WordVectors::load(job.options, &is_used, size, job.progress)?;
 
     let vocabulary = Vocabulary::new(entries.iter().map(String::as_str));
@@ -47,7 +48,7 @@ pub fn choose(job: &Job) -> Result<WordVectors> {
     // Single characters stay, so that any word can be spelt. Ties go to the source's order, which is by frequency.
     let is_character = |row: usize| entries[row].strip_prefix("##").unwrap_or(&entries[row]).len() == 1;
     let mut rows: Vec<_> = (1..entries.len()).collect();
-    rows.sort_by_key(|&row| Reverse((is_character(row), uses[row])));
+    rows.sort_by_key(|&row| Reverse((is_character(row), Some(uses[row]).filter(|&uses| uses >= MIN_COMMENTS))));
     rows.truncate(size - 1);
     // In alphabetical order the entries compress better.
     rows.sort_by_key(|&row| &entries[row]);
