@@ -43,12 +43,14 @@ impl Detector {
             method: &'a str,
             labels: &'a [String],
             max_length: usize,
+            has_encoder: bool,
         }
         let detector = &self.0.detector;
         values::plain(&Info {
             method: &detector.header().method,
             labels: detector.labels(),
             max_length: crate::text::MAX_CHARS,
+            has_encoder: detector.header().config.contains_key("heads"),
         })
     }
 }

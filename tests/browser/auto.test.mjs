@@ -88,7 +88,7 @@ test("a GPU that measures slower is tried and then left", async (t) => {
 });
 
 test("an encoder moves to a faster GPU even for single comments", async (t) => {
-  const { run } = await openRig(t, { ...FAST_GPU, model: "/fixtures/encoder.phm" });
+  const { run } = await openRig(t, { ...FAST_GPU, model: "/fixtures/format-1/encoder.phm" });
   const result = await run(async ({ until }) => {
     const { gpu, detector } = globalThis.rig;
     const problem = async () => [(await detector.analyze("The tests are missing.")).labels.problem.probability];

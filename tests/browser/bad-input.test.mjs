@@ -11,7 +11,7 @@ const open = useChromium({ webgpu: true });
 const CRITICAL = "The tests are missing and the build does not work.";
 
 for (const engine of ["cpu", "webgpu"]) {
-  for (const model of ["han", "svm", "/fixtures/encoder.phm"]) {
+  for (const model of ["han", "svm", "/fixtures/format-1/encoder.phm"]) {
     describe(`${path.basename(model, ".phm")} on ${engine}`, () => {
       const options = { model, engine };
 

@@ -14,7 +14,7 @@ const { PEERHINT_BIN, PEERHINT_DATA } = process.env;
 const MODELS = {
   svm: path.join(pkg, "models/svm.phm"),
   han: path.join(pkg, "models/han.phm"),
-  encoder: path.join(fixtures, "encoder.phm"),
+  encoder: path.join(fixtures, "format-1/encoder.phm"),
 };
 const COMMENTS = {
   "the written cases": path.join(root, "corpus/cases.csv"),

@@ -36,7 +36,7 @@ async function assertFindsEveryFile(page) {
   for (const options of [{}, { model: "svm" }, { model: "svm", engine: "webgpu" }]) {
     assert.equal(await page.evaluate((options) => globalThis.problemVerdict(options), options), "yes");
   }
-  assert.ok(await page.evaluate(() => globalThis.problemVerdict({ model: "/fixtures/encoder.phm" })));
+  assert.ok(await page.evaluate(() => globalThis.problemVerdict({ model: "/fixtures/format-1/encoder.phm" })));
 }
 
 for (const [name, source] of Object.entries(SOURCES)) {

@@ -29,7 +29,7 @@ export class AutoRunner implements Runner {
     this.info = cpu.info;
     this.#cpu = cpu;
     this.#base = base;
-    this.#alwaysSlow = cpu.info.method === "encoder";
+    this.#alwaysSlow = cpu.info.hasEncoder;
     this.#untried = model;
   }
 

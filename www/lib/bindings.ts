@@ -7,6 +7,8 @@ export interface ModelInfo {
   method: string;
   labels: string[];
   maxLength: number;
+  /** It runs a transformer, fine-tuned or frozen. */
+  hasEncoder: boolean;
 }
 
 /** The CPU modules answer at once, and the WebGPU module with a promise. */
