@@ -16,7 +16,7 @@ after(() => browser.close());
 async function open(t, { context, ...site } = {}) {
   const server = await serve(site);
   t.after(() => server.close());
-  const opened = await newPage(t, browser, context);
+  const opened = await newPage(t, browser, { serviceWorkers: "block", ...context });
   opened.page.setDefaultTimeout(300_000);
   await opened.page.goto(`${server.url}/pkg/report.html`);
   return { ...opened, server, file: scratch(t) };
@@ -63,6 +63,7 @@ test("the page writes the very files that the command writes, and sends nothing"
 
   const report = page.frameLocator("iframe");
   await report.getByRole("link", { name: "Reviewers", exact: true }).click();
+  await report.locator("#reviewers:target").waitFor({ timeout: 30_000 });
   await report.getByRole("button", { name: "student03" }).click();
   assert.equal(await report.locator("#comments [role=status]").textContent(), "16 comments");
 

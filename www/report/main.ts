@@ -1,5 +1,6 @@
 // The drop page: takes an export, has a worker build the report, and shows what comes back.
 import { element } from "../site/elements.js";
+import { keepOffline } from "../site/offline.js";
 import { showAgreement } from "./agreement.js";
 import { byId, make } from "./dom.js";
 import { listenForFiles } from "./files.js";
@@ -122,6 +123,7 @@ function showProblem(message: string, choice?: Choice): void {
   byId("problem").append(make("p", { className: "row" }, "Choose one:", ...buttons));
 }
 
+keepOffline();
 listenForFiles(take, showProblem);
 listenForViews();
 onOptions((given) => {

@@ -10,10 +10,8 @@ export function showResults({ html, reviewers, norms }: Built): void {
   offer(element("#save-norms", HTMLAnchorElement), norms);
   element("#open-report", HTMLAnchorElement).href = link.href;
 
-  // A new frame each time, as a new `src` would add to the page's history.
-  const frame = make("iframe", { title: "Class report", src: link.href });
-  frame.sandbox.add("allow-scripts");
-  byId("report").replaceChildren(frame);
+  // Not sandboxed: Chromium would refuse the report's links to its own sections, as loads of another origin's blob.
+  byId("report").replaceChildren(make("iframe", { title: "Class report", src: link.href }));
   byId("results").hidden = false;
 }
 

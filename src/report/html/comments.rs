@@ -42,8 +42,13 @@ pub fn unexplained(report: &Report) -> Result<Markup, Markup> {
     }
     Ok(html! {
         p.about {
-            (number(total.unexplained)) " of " (counted(total.low, "low score")) " came with no word on what was "
-            "wrong, which leaves the author nothing to fix. A score is low if it is below the middle of its scale."
+            @if total.unexplained == 0 {
+                "There are none, among " (counted(total.low, "low score")) ". "
+            } @else {
+                (number(total.unexplained)) " of " (counted(total.low, "low score")) " came with no word on what was "
+                "wrong, which leaves the author nothing to fix. "
+            }
+            "A score is low if it is below the middle of its scale."
             @if report.class.guessed_scale {
                 " This file does not give the top of the scale, so each question’s highest score stands in for it. "
                 "If that is wrong, set the maximum score (" code { "--max-score" } ")."
@@ -58,8 +63,12 @@ pub fn harsh(report: &Report) -> Result<Markup, Markup> {
     let found = report.total.labels[at];
     Ok(html! {
         p.about {
-            "The model took " (counted(found, "comment")) " to be insulting or dismissive. It misses some and mistakes "
-            "others, so read a comment before you act on it."
+            @if found == 0 {
+                "The model found no insulting or dismissive comment, though it can miss one."
+            } @else {
+                "The model took " (counted(found, "comment")) " to be insulting or dismissive. It misses some and "
+                "mistakes others, so read a comment before you act on it."
+            }
         }
         @if found > 0 { div data-kind=(at) { (no_script()) } }
     })
