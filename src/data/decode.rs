@@ -88,7 +88,8 @@ impl<'a> Text<'a> {
             }
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             detector.feed(&self.bytes, self.ended);
-            let encoding = self.guess.get_or_init(|| detector.guess(None, Utf8Detection::Allow));
+            // The text is mostly English, so a lone accent is far likelier Western than Baltic. The hint breaks such ties.
+            let encoding = self.guess.get_or_init(|| detector.guess(Some(b"uk"), Utf8Detection::Allow));
             self.decoder = Some(encoding.new_decoder_without_bom_handling());
         }
         let start = self.text.len();

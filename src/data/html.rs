@@ -74,9 +74,17 @@ fn escape_text(text: &str, has_markup: bool) -> String {
     let last_comment_end = text.rfind("-->");
     let is_comment = |at| text[at..].starts_with("<!--") && last_comment_end > Some(at);
     let mut escaped = String::with_capacity(text.len());
+    let mut in_tag = false;
     for (at, letter) in text.char_indices() {
         match letter {
-            '<' if !(has_markup && (is_comment(at) || tag(&text[at..]).is_some())) => escaped.push_str("&lt;"),
+            '<' => in_tag = has_markup && tag(&text[at..]).is_some(),
+            '>' => in_tag = false,
+            _ => {}
+        }
+        match letter {
+            '<' if !(in_tag || (has_markup && is_comment(at))) => escaped.push_str("&lt;"),
+            // Attributes are not used, and one with an open quote would swallow the rest of the comment.
+            '"' | '\'' if in_tag => {}
             '&' if !is_entity(&text[at..]) => escaped.push_str("&amp;"),
             _ => escaped.push(letter),
         }
@@ -88,6 +96,7 @@ fn escape_text(text: &str, has_markup: bool) -> String {
 fn render(html: &str, reflow: bool) -> String {
     let mut text = String::with_capacity(html.len());
     let (mut in_pre, mut in_style) = (false, false);
+    let closes_style = html.contains("</style>");
     for Ok(token) in Tokenizer::new(html) {
         let (name, opens) = match &token {
             Token::StartTag(tag) => (&tag.name, true),
@@ -102,7 +111,7 @@ fn render(html: &str, reflow: bool) -> String {
         let name = str::from_utf8(name).unwrap_or_default();
         match name {
             "pre" => in_pre = opens,
-            "style" => in_style = opens && html.contains("</style>"),
+            "style" => in_style = opens && closes_style,
             "td" | "th" => text.push(' '),
             _ => {}
         }

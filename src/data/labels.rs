@@ -24,7 +24,7 @@ pub(super) fn is_missing(cell: &str) -> bool {
 fn parse(cell: &str) -> Option<Value> {
     let cell = cell.trim();
     let is_in = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(cell));
-    match cell.replace(',', ".").parse::<f64>() {
+    match cell.replace(',', ".").replace('−', "-").parse::<f64>() {
         Ok(1.0) => Some(Value::Yes),
         Ok(0.0) => Some(Value::Zero),
         Ok(-1.0) => Some(Value::MinusOne),

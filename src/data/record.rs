@@ -13,6 +13,8 @@ pub(super) struct Record {
     pub ends: Vec<u32>,
     /// The JSON object that the cells came from, which still has their types.
     pub json: Option<String>,
+    /// Whether the last cell was in quotes.
+    pub ends_quoted: bool,
 }
 
 impl Record {
@@ -46,6 +48,13 @@ impl Record {
 
     pub fn is_blank(&self) -> bool {
         self.text.trim_start().is_empty()
+    }
+
+    /// Whether a row of a table this wide is no data at all. With one column, a blank row that someone took the trouble
+    /// to write is an empty comment, and so is a JSON object.
+    pub fn is_filler(&self, width: usize) -> bool {
+        let is_written = self.json.is_some() || (width == 1 && (self.ends_quoted || !self.text.is_empty()));
+        self.is_blank() && !is_written
     }
 
     /// Adds empty cells or drops the last ones.

@@ -28,7 +28,7 @@ impl<'a> Table<'a> {
     pub fn open(source: impl Read + Send + 'a, options: &Options) -> Result<Self, Error> {
         let formats::Opened { columns, records, mut counts, guess } = formats::open(Box::new(source), options)?;
         let mut records = records.peekable();
-        while records.next_if(|record| record.as_ref().is_ok_and(Record::is_blank)).is_some() {
+        while records.next_if(|record| record.as_ref().is_ok_and(|record| record.is_filler(columns.len()))).is_some() {
             counts.skip(Skip::Empty, 1);
         }
         Ok(Self {
@@ -85,7 +85,7 @@ impl<'a> Table<'a> {
 
     fn next_row(&mut self) -> Result<Option<Row>, Error> {
         while let Some(record) = self.records.next().transpose()? {
-            let reason = if record.is_blank() {
+            let reason = if record.is_filler(self.columns.len()) {
                 Skip::Empty
             } else if let Some(round) = header::section(&record) {
                 self.round = Some(round.into());

@@ -47,8 +47,8 @@ impl Tags {
         } else {
             tags.read_columns(table, tagger, labels)?;
         }
-        let Builder { labels, taggers, texts, ratings } = tags;
-        Ok(Self { labels: labels.into_list(), taggers: taggers.into_list(), texts: texts.into_list(), ratings })
+        let Builder { labels, taggers, texts, ratings, .. } = tags;
+        Ok(Self { labels: labels.into_list(), taggers: taggers.into_list(), texts, ratings })
     }
 
     /// As [`Self::read`], for a model, whose labels need real names.
@@ -87,7 +87,9 @@ impl Index {
 struct Builder {
     labels: Index,
     taggers: Index,
-    texts: Index,
+    /// By their words alone: one comment can come as HTML and as text, or with other white space.
+    wordings: Index,
+    texts: Vec<String>,
     ratings: Vec<Rating>,
 }
 
@@ -159,10 +161,15 @@ impl Builder {
         if tagger.is_empty() {
             return Err(row.error("it does not say who the tagger is"));
         }
-        if !text.is_empty() {
-            self.ratings.push(Rating { label, text: self.texts.of(&text), tagger: self.taggers.of(tagger), yes });
+        if text.is_empty() {
+            return Ok(false);
         }
-        Ok(!text.is_empty())
+        let index = self.wordings.of(&text.split_whitespace().collect::<Vec<_>>().join(" "));
+        if index == self.texts.len() {
+            self.texts.push(text.into_owned());
+        }
+        self.ratings.push(Rating { label, text: index, tagger: self.taggers.of(tagger), yes });
+        Ok(true)
     }
 
     /// A tagger who got "Yes." ten times has one vote on it, or none if they tagged it both ways. Gives the numbers of

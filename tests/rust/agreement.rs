@@ -1,39 +1,54 @@
-//! `peerhint agreement`.
+use serde_json::json;
 
 use crate::support::{Scratch, assert_refused, json, stdout};
 
-const HEADER: &str = "user_id,tag_prompt_deployment_id,comments,value\n";
+const TAGS: &str = "tests/fixtures/exports/tags.csv";
+
+/// The shared comments have the votes 2:0, 0:3 and 1:1. That is 2 differing pairs among 7 tags, where chance would give
+/// 2 × 3 × 4 / 6 = 4, so alpha is a half.
+#[test]
+fn gives_alpha_for_each_deployment() {
+    let found = json(&["agreement", TAGS, "--deployment", "7=problem,8=suggestion", "--json"]);
+    let problem = &found["labels"]["problem"];
+    assert_eq!(problem["alpha"], 0.5);
+    assert!((problem["observed"].as_f64().unwrap() - 5.0 / 7.0).abs() < 1e-12);
+    assert_eq!(["comments", "sharedComments", "tags", "taggers"].map(|key| problem[key].clone()), [4, 3, 8, 3]);
+    assert_eq!(found["labels"]["suggestion"]["alpha"], json!(null));
+}
 
 #[test]
-fn a_tagger_who_always_disagrees_is_named() {
-    let mut file = HEADER.to_owned();
-    for (comment, tagger) in (0..30).flat_map(|comment| (1..=5).map(move |tagger| (comment, tagger))) {
-        let value = if (comment % 2 == 0) == (tagger == 5) { 1 } else { -1 };
-        file += &format!("t{tagger},7,comment {comment},{value}\n");
+fn needs_no_names_for_the_deployments() {
+    let text = stdout(&["agreement", TAGS]);
+    assert!(text.lines().any(|line| line.starts_with("deployment 7") && line.contains("0.500")), "{text}");
+    assert!(text.contains("deployment 8: all tags on shared comments are the same"), "{text}");
+}
+
+#[test]
+fn lists_a_tagger_who_always_says_yes_but_not_one_who_slips() {
+    let mut file = "Rater,Comment,Problem\n".to_owned();
+    for comment in 0..40 {
+        let truth = comment % 2 == 0;
+        for (rater, tag) in
+            [("a", truth), ("b", truth), ("c", truth), ("slips", truth || comment == 1), ("yes\x1b[2J", true)]
+        {
+            file += &format!("{rater},Comment {comment},{tag}\n");
+        }
     }
     let scratch = Scratch::new();
-    let args = ["agreement", &scratch.write("Tags.csv", file), "--deployment", "7=problem", "--json"];
-    let label = &json(&args)["labels"]["problem"];
-    let outliers = label["outliers"].as_array().unwrap().iter();
-    assert_eq!(outliers.map(|outlier| &outlier["tagger"]).collect::<Vec<_>>(), ["t5"]);
-    assert_eq!(label["alphaWithoutOutliers"], 1.0);
-    // Of the ten pairs of taggers of each comment, four disagree: 1 - 0.4 / (2 * 75 * 75 / (150 * 149)).
-    assert!(stdout(&args[..4]).contains("0.205"));
+    let file = scratch.write("tags.csv", file);
+    let problem = &json(&["agreement", &file, "--json"])["labels"]["problem"];
+    assert_eq!(problem["outliers"], json!([{ "tagger": "yes\x1b[2J", "compared": 40, "differing": 20 }]));
+    assert!(problem["alphaWithoutOutliers"].as_f64() > problem["alpha"].as_f64());
+    let text = stdout(&["agreement", &file]);
+    assert!(text.contains("20 of 40") && !text.contains('\x1b'), "{text}");
 }
 
 #[test]
-fn any_table_with_a_tagger_column_will_do() {
+fn says_what_is_missing() {
     let scratch = Scratch::new();
-    let file =
-        scratch.write("coded.csv", "Coder;Comment;Problem\nA;one;yes\nB;one;yes\nA;two;no\nB;two;no\nB;three;no\n");
-    let label = &json(&["agreement", &file, "--json"])["labels"]["problem"];
-    assert_eq!((label["alpha"].as_f64(), label["sharedComments"].as_u64()), (Some(1.0), Some(2)));
-}
-
-#[test]
-fn a_missing_deployment_or_tagger_is_explained() {
-    let scratch = Scratch::new();
-    let tags = scratch.write("Tags.csv", format!("{HEADER}1,7,a,1\n"));
-    assert_refused(&["agreement", &tags, "--deployment", "8=problem"], "--deployment from \"7\"");
-    assert_refused(&["agreement", &scratch.write("plain.csv", "text,problem\na,1\n")], "--tagger");
+    let alone = scratch.write("alone.csv", "tagger,text,problem\na,Dull,1\nb,Fine,0\n");
+    assert_refused(&["agreement", &alone], "no comment has tags from two taggers");
+    assert_refused(&["agreement", &alone, "--label", "praise"], "no column \"praise\"");
+    assert_refused(&["agreement", "tests/fixtures/exports/plain.csv"], "--tagger");
+    assert_refused(&["agreement", TAGS, "--deployment", "7=problem", "--label", "praise"], "--deployment 1=praise");
 }

@@ -1,260 +1,226 @@
-//! The reader, through the library.
+//! The reader of exports. This file has text tables; the modules have the rest.
 
-use std::io::{Cursor, Write};
+mod labels;
+mod platforms;
+mod properties;
 
-use peerhint::data::limits::{MAX_CELL, MAX_ROW, MAX_UNPACKED};
-use peerhint::data::{Error, Examples, Options, Role, Row, Table, Votes, Zero};
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use peerhint::data::limits::{MAX_CELL, MAX_COLUMNS};
+use peerhint::data::{Error, Html, Options, Row, Table};
+use peerhint::text::MAX_CHARS;
 
 use crate::support::fixture;
 
-fn export(name: &str) -> Vec<u8> {
-    std::fs::read(fixture(&format!("exports/{name}"))).unwrap()
+fn export(name: &str) -> String {
+    std::fs::read_to_string(fixture("exports").join(name)).unwrap()
 }
 
-fn rows(file: &[u8]) -> Result<Vec<Row>, Error> {
-    Table::open(file, &Options::default())?.collect()
+/// The rows, and what the reader says that it read and skipped.
+fn read_with(file: impl AsRef<[u8]>, options: &Options) -> Result<(Vec<Row>, String), Error> {
+    let mut table = Table::open(file.as_ref(), options)?;
+    Ok((table.by_ref().collect::<Result<_, _>>()?, table.counts().to_string()))
 }
 
+#[track_caller]
+fn read(file: impl AsRef<[u8]>) -> (Vec<Row>, String) {
+    read_with(file, &Options::default()).unwrap()
+}
+
+#[track_caller]
+fn texts_with(file: impl AsRef<[u8]>, options: &Options) -> Vec<String> {
+    read_with(file, options).unwrap().0.iter().map(|row| row.text().into_owned()).collect()
+}
+
+#[track_caller]
 fn texts(file: impl AsRef<[u8]>) -> Vec<String> {
-    rows(file.as_ref()).unwrap().iter().map(|row| row.text().into_owned()).collect()
+    texts_with(file, &Options::default())
 }
 
-fn examples(file: impl AsRef<[u8]>, options: &Options) -> Result<Examples, Error> {
-    Examples::read(&mut Table::open(file.as_ref(), options)?, &[])
+#[track_caller]
+fn assert_says<T: std::fmt::Debug>(result: Result<T, Error>, parts: &[&str]) {
+    let message = result.unwrap_err().to_string();
+    assert!(parts.iter().all(|part| message.contains(part)), "{message:?} lacks one of {parts:?}");
 }
 
 #[track_caller]
 fn assert_refused(file: impl AsRef<[u8]>, parts: &[&str]) {
-    let message = examples(file, &Options::default()).unwrap_err().to_string();
-    assert!(parts.iter().all(|part| message.contains(part)), "{message}");
+    assert_says(read_with(file, &Options::default()).map(|(_, counts)| counts), parts);
 }
 
-/// Each row as `reviewer|reviewee|question|round|score/maximum|comment`, then the counts.
-fn reviews(file: &[u8]) -> Vec<String> {
-    let mut table = Table::open(file, &Options::default()).unwrap();
-    let roles = table.roles().unwrap();
-    let show = |number: Result<Option<f64>, Error>| number.unwrap().map(|n| n.to_string()).unwrap_or_default();
-    let describe = |row: Row| {
-        let question = roles.question(&row);
-        let who = [roles.reviewer(&row), roles.reviewee(&row), question.as_deref(), roles.round(&row)];
-        let who = who.map(Option::unwrap_or_default).join("|");
-        format!("{who}|{}/{}|{}", show(roles.score(&row)), show(roles.max_score(&row)), row.text())
+const PLAIN: [&str; 5] = [
+    "The naïve estimate isn’t compared with anything.",
+    "Tidy, well-paced slides.",
+    "If n < 2 the loop never runs, and k > n is not caught.",
+    "The “methods” section reads well.",
+    "Figure 2 is blurred;\nits caption is \"TODO\".",
+];
+
+#[test]
+fn every_way_of_saving_a_table_gives_the_same_comments() {
+    let plain = export("plain.csv");
+    let separated = |by: &str| {
+        ["1\n", "0\n", "problem"]
+            .iter()
+            .fold(plain.clone(), |file, cell| file.replace(&format!(",{cell}"), &format!("{by}{cell}")))
     };
-    let mut lines: Vec<_> = table.by_ref().map(Result::unwrap).map(describe).collect();
-    lines.push(table.counts().to_string());
-    lines
-}
-
-fn csv(rows: &[Vec<String>], delimiter: u8, terminator: csv::Terminator) -> Vec<u8> {
-    let mut writer = csv::WriterBuilder::new().delimiter(delimiter).terminator(terminator).from_writer(Vec::new());
-    rows.iter().for_each(|row| writer.write_record(row).unwrap());
-    writer.into_inner().unwrap()
-}
-
-fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(bytes).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
-fn tar_gz(name: &str, bytes: &[u8], claimed_size: usize) -> Vec<u8> {
-    let mut tar = tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast()));
-    let mut header = tar::Header::new_ustar();
-    header.set_size(claimed_size as u64);
-    tar.append_data(&mut header, name, bytes).unwrap();
-    tar.into_inner().unwrap().finish().unwrap()
-}
-
-const WORKSHOP: &str = "activities/workshop_1/workshop.xml";
-
-#[test]
-fn a_table_reads_the_same_however_it_was_saved() {
-    let (a, b) = ("The café’s menu, sadly, is missing.", "Good “before” photos.");
-    let clean = examples(format!("text,problem\n\"{a}\",1\n{b},0\n"), &Options::default()).unwrap();
-    let windows = |text: String| encoding_rs::WINDOWS_1252.encode(&text).0.into_owned();
-    let files = [
-        windows(format!("Comment;Problem\r\n{a};Yes\r\n{b};No\r\n")),
-        windows(format!("\"Comments\",\"Problem\"\r\"{a}\",1\r\"{b}\",-1\r")),
-        format!("\u{feff}TEXT\tPROBLEM\n{a}\tTRUE\n{b}\tFALSE").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        format!("Comments\nExported,2026\n\ntext,problem\n\"{a}\",1.0\n,\n{b},0.0,\n").into(),
-        format!("problem, text\n1, \"{a}\"\n0, {b}\n").into(),
-        format!("text§problem\n{a}§1\n{b}§0\n").into(),
-        format!("{{\"text\":\"{a}\",\"problem\":true}}\n\n{{\"problem\":0,\"text\":\"{b}\"}}\n").into(),
-        format!("[{{\"text\":\"{a}\",\"problem\":1}},{{\"text\":\"{b}\",\"problem\":\"no\"}}]").into(),
+    let windows = |file: &str| encoding_rs::WINDOWS_1252.encode(file).0.into_owned();
+    let utf16 = |file: &str| format!("\u{feff}{file}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let twins: [(&str, Vec<u8>); 10] = [
+        ("plain", plain.clone().into()),
+        ("no last line end", plain.trim_end().into()),
+        ("byte-order mark", format!("\u{feff}{plain}").into()),
+        ("old Mac", windows(&plain.replace('\n', "\r"))),
+        ("European Excel", windows(&separated(";").replace('\n', "\r\n"))),
+        ("Excel's Unicode text", utf16(&separated("\t").replace("text", "COMMENTS"))),
+        ("Excel's separator line", format!("sep=;\n{}", separated(";")).into()),
+        ("titles", format!("Peer review,\nSpring term, week 3\n,\n\n{plain}\n,\n").into()),
+        ("a separator of several bytes", separated("§").into()),
+        ("gzip", platforms::gzip(plain.as_bytes())),
     ];
-    assert_eq!(clean.rows[0].tags, [Some(Votes { yes: 0, no: 0, label: Some(true) })]);
-    for file in files {
-        assert_eq!(examples(&file, &Options::default()).unwrap(), clean, "{}", String::from_utf8_lossy(&file));
+    for (name, file) in twins {
+        assert_eq!(texts(file), PLAIN, "{name}");
     }
 }
 
 #[test]
-fn the_encoding_is_found_from_accents_far_down_the_file() {
-    let file = format!("text\n{}The café’s door won’t open.\n", "Fine.\n".repeat(50_000));
-    assert_eq!(texts(encoding_rs::WINDOWS_1252.encode(&file).0)[50_000], "The café’s door won’t open.");
+fn accounts_for_every_row_and_numbers_them_as_a_spreadsheet_does() {
+    let (rows, counts) = read("Week 1\nid,text\n1,\"Two\nlines\"\n\nid,text\n,\n2,\n");
+    assert_eq!(rows.iter().map(Row::number).collect::<Vec<_>>(), [3, 7]);
+    assert_eq!(counts, "read 2 rows, skipped 4 (1 above the header, 2 empty, 1 repeating the header)");
 }
 
 #[test]
-fn expertiza_exports_give_their_roles_under_any_separator() {
-    let file = export("expertiza.csv");
-    let expected = [
-        "r1|team1|Is the load test sound?|1|2/|The weights aren’t listed.\nAdd a table.",
-        "r2|team1|Is the load test sound?|1|5/|",
-        "r1|team2|Is the load test sound?|2|4/|Neat use of Vec<Beam>.",
-        "read 3 rows, skipped 3 (1 above the header, 2 marking a section)",
-    ];
-    for delimiter in *b",\t ~" {
-        let mut writer = csv::WriterBuilder::new().delimiter(delimiter).flexible(true).from_writer(Vec::new());
-        for record in csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(&*file).records() {
-            writer.write_record(&record.unwrap()).unwrap();
-        }
-        assert_eq!(reviews(&writer.into_inner().unwrap()), expected, "{:?}", char::from(delimiter));
+fn keeps_empty_comments_that_are_all_of_their_row() {
+    assert_eq!(texts("text\n\"\"\nGood\n\n \n"), ["", "Good", ""]);
+    assert_eq!(texts("{\"text\":\"\"}\n\n{\"text\":null}\n"), ["", ""]);
+}
+
+#[test]
+fn one_column_needs_no_quotes_around_commas() {
+    assert_eq!(texts("Comment\nReview, then submit it.\nGood, clear\n"), ["Review, then submit it.", "Good, clear"]);
+}
+
+#[test]
+fn data_that_says_review_is_not_taken_for_the_header() {
+    for file in ["kind,note\nreview,Too long\nreview,Fine\n", "kind,note\nreview,It is long.\nreply,Fine\n"] {
+        assert_refused(file, &["--text", "\"kind\", \"note\""]);
     }
 }
 
 #[test]
-fn canvas_gives_only_what_each_reviewer_wrote() {
-    let counts = "read 1 row, skipped 2 (1 with no comment, 1 not written by a reviewer)";
-    assert_eq!(reviews(&export("canvas.json")), ["Student 5 (5)|7|||/|The map has no scale.", counts]);
-    assert_refused(r#"[{"assessor_id":1,"asset_id":2}]"#, &["include[]=submission_comments"]);
+fn names_the_candidates_and_the_flag_for_an_ambiguous_column() {
+    let file = "Comment,Text,Notes\na,b,c\n";
+    assert_refused(file, &["--text", "\"Comment\", \"Text\""]);
+    assert_refused("text,text\na,b\n", &["--text", "\"1\", \"2\""]);
+    let choose = |text: &str| Options { text: Some(text.to_owned()), ..Options::default() };
+    assert_eq!(texts_with(file, &choose("notes")), ["c"]);
+    assert_eq!(texts_with(file, &choose("2")), ["b"]);
+    assert_says(read_with(file, &choose("Essay")), &["no column \"Essay\"", "\"Notes\""]);
 }
 
 #[test]
-fn moodle_backups_give_assessments_and_not_practice() {
-    let xml = export("workshop.xml");
-    let expected = [
-        "5|7|Is it legible?|Posters|4/10|Fonts < 12 pt are too small.",
-        "5|7|Overall feedback|Posters|/|Bold & clear.",
-        "read 2 rows, skipped 1 (1 with no comment)",
-    ];
-    for file in [&xml, &zip(&[(WORKSHOP, &xml)]), &tar_gz(WORKSHOP, &xml, xml.len())] {
-        assert_eq!(reviews(file), expected);
+fn turns_html_into_text_and_leaves_code_alone() {
+    let text = |cell: &str, html| {
+        texts_with(format!("text\n\"{}\"", cell.replace('"', "\"\"")), &Options { html, ..Options::default() })
+            .remove(0)
+    };
+    for (html, expected) in [
+        ("<p>One\nline.</p><P>Two&nbsp;&amp; three<br/>Four</P>", "One line.\nTwo & three\nFour"),
+        ("<p>Use List<Order> if x < 3</p>", "Use List<Order> if x < 3"),
+        ("<style>p {color: red}</style><!-- note --><p>Pasted</p>", "Pasted"),
+        ("<p>See <a href=\"page>this</a> and the rest.</p>", "See this and the rest."),
+        ("It isn&#39;t R&D", "It isn't R&D"),
+        ("<p>&nbsp;</p>", ""),
+    ] {
+        assert_eq!(text(html, Html::Auto), expected);
+        assert_eq!(text(html, Html::Never), html);
     }
-    let bare = b"<activity><workshop><submissions/></workshop></activity>";
-    assert_refused(zip(&[(WORKSHOP, bare)]), &["without user data"]);
+    for plain in ["x < 3 and y > 0", "a<b or c>d", "Put it in a <div> tag", "<script>alert(1)</script>", "a && b;"] {
+        assert_eq!(text(plain, Html::Auto), plain);
+    }
+    assert_eq!(text("One<div>Two", Html::Always), "One\nTwo");
 }
 
 #[test]
-fn a_workbook_gives_the_sheet_with_comments() {
-    let file = export("workbook.xlsx");
-    let counts = "read 2 rows, skipped 3 (2 above the header, 1 empty)";
-    assert_eq!(reviews(&file), ["17||||/|The façade has no door.", "18||||/|Tidy drawings.", counts]);
-    assert_eq!(rows(&file).unwrap().iter().map(Row::number).collect::<Vec<_>>(), [4, 6]);
-}
-
-#[test]
-fn html_becomes_text_and_code_stays_as_typed() {
-    let text = |cell: &str| texts(serde_json::json!({ "text": cell }).to_string()).remove(0);
-    assert_eq!(text("<ul>\n<li>No&nbsp;title</li><li>Two\nlinks <b>fail</b></li></ul>"), "No title\nTwo links fail");
-    assert_eq!(text("<p>if a<b then List<Order> is empty</p>"), "if a<b then List<Order> is empty");
-    assert_eq!(text("It won&#39;t run for x < 3"), "It won't run for x < 3");
-    for plain in ["x < 3 and y > 0", "Use a <div> here", "See ?a=1&copy=2", "<script>alert(1)</script>"] {
-        assert_eq!(text(plain), plain);
+fn an_unclosed_quote_gives_its_row_wherever_it_ends() {
+    for rest in ["", "\n", "\n3,Fine\n", "\n3,\"Fine, too\"\n4,Good\n", &"\n3,Fine".repeat(MAX_CELL / 5)] {
+        let file = format!("id,text\n1,\"Two\nlines\"\n2,\"No title{rest}");
+        assert_refused(file, &["row 3 (line 4)", "quote before \"No title\"", "closed"]);
     }
 }
 
 #[test]
-fn bad_files_give_the_row_and_the_cause() {
-    assert_refused("text,problem\na,1\n\"b,0\nc,1\n", &["row 3", "never closed"]);
-    assert_refused("text,problem\n\"a,1\nb,0\n\"c, d\",1\n", &["row 2", "never closed"]);
-    assert_refused("text,problem\n\"a\nb\",1\n\nc,d,1\n", &["row 4 (line 5)", "3 cells"]);
-    assert_refused("text,problem\r\na,1\r\nb\r\n", &["row 3:", "none for \"problem\""]);
-    assert_refused("text,problem\na,1\nb,maybe\n", &["row 3", "\"maybe\""]);
-    assert_refused("{\"text\":\"a\"}\n{\"text\":\n", &["row 2", "JSON Lines"]);
-    assert_refused(b"\xef\xbb\xbftext,problem\na,1\n\xff,0\n", &["row 3", "--encoding"]);
-    assert_refused((0..=255).collect::<Vec<u8>>(), &["row 1", "binary"]);
-    assert_refused(" \n", &["empty"]);
-    assert_refused(&export("workbook.xlsx")[..2000], &["damaged"]);
-}
-
-#[test]
-fn an_ambiguous_file_names_the_candidates_and_the_flag() {
-    assert_refused("text,comment,problem\na,b,1\n", &["--text", "\"text\", \"comment\""]);
-    assert_refused("text,kind,fair\na,1,no\n", &["--label", "\"kind\", \"fair\""]);
-    let mixed = "text,problem\na,0\nb,-1\n";
-    assert_refused(mixed, &["--zero"]);
+fn quotation_marks_within_one_line_are_text() {
     assert_eq!(
-        examples(mixed, &Options { zero: Some(Zero::Untagged), ..Options::default() }).unwrap().rows[0].tags,
-        [None]
+        texts("id,text\n1,\"Good\" is vague\n2,A 5\" gap\n3, \"a, b\"\n"),
+        ["\"Good\" is vague", "A 5\" gap", "a, b"]
     );
-
-    let file = &b"text,rating,points\na,1,3/5\n"[..];
-    assert!(Table::open(file, &Options::default()).unwrap().roles().unwrap_err().to_string().contains("--score"));
-    let options = Options { roles: [(Role::Score, "Points".into())].into(), ..Options::default() };
-    let (roles, row) = (Table::open(file, &options).unwrap().roles().unwrap(), &rows(file).unwrap()[0]);
-    assert_eq!((roles.score(row).unwrap(), roles.max_score(row).unwrap()), (Some(3.0), Some(5.0)));
 }
 
 #[test]
-fn sizes_beyond_the_limits_are_refused() {
-    let long = |bytes| "a".repeat(bytes);
-    assert_refused(format!("text,x\n{},1\n", long(peerhint::text::MAX_CHARS + 1)), &["row 2", "100000 characters"]);
-    assert_refused(format!("text,x\na,{}\n", long(MAX_CELL + 1)), &["row 2", "1 MB"]);
-    assert_refused(format!("text,x\na,1\n{}\n", (long(MAX_ROW / 5) + ",").repeat(6)), &["row 3", "4 MB"]);
-    assert_refused(tar_gz("files/video", b"", MAX_UNPACKED + 1), &["512 MB"]);
+fn a_ragged_row_gives_its_row_and_the_cell() {
+    assert_refused("text,problem\nFine,0\nLong, dull,1\n", &["row 3", "3 cells but the header has 2"]);
+    assert_refused("text,problem\nFine,0\nDull\n", &["row 3", "none for \"problem\""]);
+    assert_eq!(texts("text,problem,\nFine,0\nDull,1,,\n"), ["Fine", "Dull"]);
 }
 
 #[test]
-fn a_tag_export_is_grouped_by_text() {
-    let file =
-        "user_id,tag_prompt_deployment_id,comments,value\n1,7,a,1\n2,7,a,1\n2,7,a,1\n1,7,b,1\n2,7,b,-1\n3,7,b,0\n";
-    assert_refused(file, &["--deployment", "7=problem"]);
-    let options = Options { deployments: vec![("7".into(), "problem".into())], ..Options::default() };
-    let tags: Vec<_> = examples(file, &options).unwrap().rows.iter().map(|row| row.tags[0].unwrap()).collect();
-    assert_eq!(tags, [Votes { yes: 2, no: 0, label: Some(true) }, Votes { yes: 1, no: 1, label: None }]);
+fn says_what_a_file_is_when_it_is_no_table() {
+    assert_refused("", &["empty"]);
+    assert_refused(" \n\n", &["empty"]);
+    assert_refused(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01", &["row 1", "binary"]);
+    assert_refused("%PDF-1.7\n", &["PDF"]);
+    assert_refused(b"\xd0\xcf\x11\xe0\xa1\xb1", &[".xls"]);
+    assert_refused("<!DOCTYPE html><title>Sign in</title>", &["web page"]);
 }
 
 #[test]
-fn merging_unites_the_labels() {
-    let parts = ["text,problem,problem_yes,problem_no\na,,1,2\n", "text,praise\nb,1\n"];
-    let merged = Examples::merge(parts.map(|file| examples(file, &Options::default()).unwrap()).into());
-    assert_eq!(merged.labels, ["problem", "praise"]);
-    assert_eq!(merged.rows[0].tags, [Votes::from_counts(1, 2), None]);
-    assert_eq!(merged.rows[1].tags, [None, Some(Votes { yes: 0, no: 0, label: Some(true) })]);
+fn an_encoding_is_guessed_from_late_bytes_and_held_to() {
+    let start = format!("text\n{}", "Fine\n".repeat(50_000));
+    let file = [start.as_bytes(), b"It isn\x92t \x93done\x94\n"].concat();
+    assert_eq!(texts(&file).last().unwrap(), "It isn’t “done”");
+    let utf8 = Options { encoding: Some("utf-8".to_owned()), ..Options::default() };
+    assert_says(read_with(&file, &utf8).map(drop), &["row 50002", "not UTF-8", "--encoding"]);
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
-
-    #[test]
-    fn what_a_csv_writer_writes_comes_back_whole(
-        comments in prop::collection::vec("[a-cé😀 ,;|\t\"\r\n<&]{0,30}", 0..12),
-        delimiter in prop::sample::select(&b",;\t|"[..]),
-        end in prop::sample::select(vec![csv::Terminator::CRLF, csv::Terminator::Any(b'\n')]),
-    ) {
-        let data = comments.iter().enumerate().map(|(id, comment)| vec![id.to_string(), comment.clone()]);
-        let table: Vec<_> = [vec!["id".to_owned(), "text".to_owned()]].into_iter().chain(data).collect();
-        let read = rows(&csv(&table, delimiter, end)).unwrap();
-        prop_assert_eq!(read.iter().map(|row| row.cell(1)).collect::<Vec<_>>(), comments);
-        prop_assert!(read.iter().zip(2..).all(|(row, number)| row.number() == number));
+#[test]
+fn detects_encodings_that_are_not_western() {
+    for (encoding, text) in [
+        (encoding_rs::WINDOWS_1251, "У графика нет названия и подписей."),
+        (encoding_rs::GBK, "这篇文章的结构很清楚，但是图表没有标题。"),
+        (encoding_rs::SHIFT_JIS, "グラフにタイトルがありません。"),
+    ] {
+        assert_eq!(texts(encoding.encode(&format!("text\n{text}\n")).0), [text]);
     }
+}
 
-    #[test]
-    fn a_lost_closing_quote_never_swallows_rows(count in 1..10_usize, broken: prop::sample::Index) {
-        let broken = broken.index(count);
-        let line = |row| format!("{row},\"a, b{}\n", if row == broken { "" } else { "\"" });
-        let error = rows(format!("id,text\n{}", (0..count).map(line).collect::<String>()).as_bytes()).unwrap_err();
-        prop_assert!(matches!(error, Error::Row { row, .. } if row == broken as u64 + 2), "{error}");
-    }
+#[test]
+fn refuses_what_is_over_a_limit_and_cuts_nothing_below_it() {
+    let longest = "é".repeat(MAX_CHARS);
+    assert_eq!(texts(format!("text\n{longest}\n")), [longest.as_str()]);
+    assert_refused(format!("text\n{longest}a\n"), &["row 2", "limit of 100000 characters"]);
+    let full = "a".repeat(MAX_CELL);
+    assert_refused(format!("text,b\nFine,{full}a\n"), &["row 2", "cell", "limit of 1 MB"]);
+    assert_refused(format!("text,b,c,d,e\nFine,{full},{full},{full},{full}\n"), &["row 2", "limit of 4 MB"]);
+    assert_refused(format!("text,b\nFine{}\n", ",".repeat(MAX_COLUMNS)), &["row 2", "limit of 16384"]);
+}
 
-    #[test]
-    fn a_damaged_file_gives_whole_rows_or_an_error(
-        name in prop::sample::select(&["expertiza.csv", "canvas.json", "workshop.xml", "workbook.xlsx"][..]),
-        edits in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4),
-    ) {
-        let mut file = export(name);
-        edits.into_iter().for_each(|(place, byte)| *place.get_mut(&mut file) = byte);
-        if let Ok(table) = Table::open(&*file, &Options::default()) {
-            let width = table.columns().len();
-            for row in table.flatten() {
-                prop_assert_eq!(row.cells().len(), width);
-                prop_assert!(!row.text().starts_with(' '));
-            }
-        }
+#[test]
+fn stops_reading_an_endless_row() {
+    for start in ["text\n", "text\n\"", "{\"text\":\""] {
+        let endless = std::io::Read::chain(start.as_bytes(), std::io::repeat(b'a'));
+        let rows = Table::open(endless, &Options::default()).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+        assert_says(rows, &["larger than the limit"]);
     }
+}
+
+#[test]
+fn reads_json_lines_and_arrays_with_keys_in_any_order() {
+    let objects = [r#"{"id":1,"Comment":"<p>Dull</p>"}"#, r#"{"Comment":"Fine","late":[true]}"#];
+    for file in [objects.join("\r\n"), format!("[\n{}\n]", objects.join(",\n"))] {
+        assert_eq!(texts(&file), ["Dull", "Fine"]);
+        assert_eq!(read(&file).0[1].cells().collect::<Vec<_>>(), ["", "Fine", "[true]"]);
+    }
+    assert_refused("{\"text\":\"a\"}\n\n{\"text\":\"b\n", &["row 3", "one whole object"]);
+    assert_refused("# Week 1\n{\"text\":\"a\",\"id\":1}\n", &["\"# Week 1\" is not JSON"]);
+    assert_refused("[{\"text\":\"a\"},", &["cut short"]);
 }

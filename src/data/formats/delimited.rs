@@ -96,7 +96,14 @@ impl<'a> Delimited<'a> {
             }
         }
         let text = String::from_utf8(self.cells.clone()).expect("cutting at ASCII leaves UTF-8 whole");
-        let mut record = Record { row: self.row, line: self.line, text, ends: self.ends.clone(), json: None };
+        let mut record = Record {
+            row: self.row,
+            line: self.line,
+            text,
+            ends: self.ends.clone(),
+            json: None,
+            ends_quoted: !self.source.is_empty(),
+        };
         if let Some(separator) = self.swapped {
             let cells = record.cells().map(|cell| cell.replace(UNIT_SEPARATOR, &separator.to_string()));
             record = Record { line: self.line, ..Record::new(self.row, cells).map_err(io::Error::other)? };

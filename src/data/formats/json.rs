@@ -20,12 +20,23 @@ const GUARD: &str = "while(1);";
 const LOOKAHEAD: usize = 8 << 20;
 
 pub(super) fn is_json(start: &str) -> bool {
-    let mut marks = start.trim_start_matches(GUARD).chars().filter(|letter| !letter.is_whitespace());
+    // Read as CSV, JSON under a remark would give columns of nonsense and no error.
+    let lines = start.trim_start_matches(GUARD).lines().skip_while(|line| line.is_empty() || is_remark(line));
+    let mut marks = lines.flat_map(str::chars).filter(|letter| !letter.is_whitespace());
     matches!((marks.next(), marks.next()), (Some('['), Some('{' | ']')) | (Some('{'), Some('"' | '}')))
 }
 
+fn is_remark(line: &str) -> bool {
+    ["#", "//", "```"].iter().any(|mark| line.starts_with(mark))
+}
+
 pub(super) fn open(mut text: Text) -> Result<Opened, Error> {
-    if !text.peek(4096)?.trim_start().starts_with('{') {
+    let start = text.peek(4096)?.trim_start();
+    if is_remark(start) {
+        let remark = quote(start.lines().next().unwrap_or_default());
+        return Err(Error::File(format!("{remark} is not JSON; remove the lines around the data")));
+    }
+    if !start.starts_with('{') {
         return open_arrays(&Limited::new(text).into_bytes()?);
     }
     let mut lines = Lines { text, number: 0 };
@@ -112,7 +123,8 @@ impl Columns {
             let cause = "comes too late to be a column; add it to the first line, where it can be null";
             return Err(at(row, format!("the new key {} {cause}", quote(key))));
         }
-        Ok(Record { json: Some(source), ..Record::new(row, self.0.keys().map(|key| cell(object.get(key))))? })
+        let json = (!object.is_empty()).then_some(source);
+        Ok(Record { json, ..Record::new(row, self.0.keys().map(|key| cell(object.get(key))))? })
     }
 }
 
