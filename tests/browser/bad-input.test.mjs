@@ -93,15 +93,19 @@ for (const engine of ["cpu", "webgpu"]) {
   }
 
   test(`on ${engine}, text at the limit is read whole, and longer text is refused`, async (t) => {
+    // A software adapter needs minutes to run a HAN over this much text.
+    const model = engine === "cpu" ? "han" : "svm";
     const { run } = await open(t);
     const result = await run(
       async ({ load, failure }, { options, last }) => {
         const { analyze, analyzeAll, maxLength } = await load(options);
         const atLimit = `\n${last}`.padStart(maxLength, "The report is clear. ");
-        const { sentences } = await analyze(atLimit);
+        const { sentences, labels } = await analyze(atLimit);
+        const withoutLast = await analyze(atLimit.slice(0, -last.length));
         return {
           maxLength,
           last: atLimit.slice(sentences.at(-1).start, sentences.at(-1).end),
+          rise: labels.problem.probability - withoutLast.labels.problem.probability,
           problem: sentences.at(-1).labels.problem.verdict,
           // The limit counts characters, and each of these is two UTF-16 units.
           emojiEnd: (await analyze(`${"👍".repeat(maxLength - 3)} ok`)).sentences.at(-1).end,
@@ -110,11 +114,13 @@ for (const engine of ["cpu", "webgpu"]) {
           afterwards: (await analyze(last)).labels.problem.verdict,
         };
       },
-      // A software adapter needs minutes to run a HAN over this much text.
-      { options: { engine, model: engine === "cpu" ? "han" : "svm" }, last: CRITICAL },
+      { options: { engine, model }, last: CRITICAL },
     );
     assert.ok(result.maxLength >= 100_000);
-    assert.deepEqual([result.last, result.problem, result.afterwards], [CRITICAL, "yes", "yes"]);
+    assert.deepEqual([result.last, result.afterwards], [CRITICAL, "yes"]);
+    assert.ok(result.rise > 0, "the last sentence did not reach the model");
+    // One sentence among thousands can carry the HAN's verdict, but not a bag of words'.
+    if (model === "han") assert.equal(result.problem, "yes");
     assert.equal(result.emojiEnd, 2 * result.maxLength - 3);
     assertFailure(result.one, "too-long", new RegExp(`limit of ${result.maxLength} characters`));
     assertFailure(result.inBatch, "too-long", /index 1/);
