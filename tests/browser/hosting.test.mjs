@@ -39,7 +39,10 @@ test("importing fetches nothing more, and the default model needs only the core 
 
 test("the full module is fetched for an encoder", async (t) => {
   const { run, server } = await open(t);
-  assert.equal(await run(async ({ load }) => (await load({ model: "/fixtures/format-1/encoder.phm" })).method), "encoder");
+  assert.equal(
+    await run(async ({ load }) => (await load({ model: "/fixtures/format-1/encoder.phm" })).method),
+    "encoder",
+  );
   assert.deepEqual(packageRequests(server), ["/pkg/index.js", CORE, "/pkg/wasm/full.wasm"]);
 });
 
