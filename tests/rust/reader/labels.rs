@@ -83,3 +83,12 @@ fn a_tagger_has_one_vote_on_a_comment_however_it_is_spaced() {
     assert_eq!(Examples::read(&mut table, &[]).unwrap().rows[0].tags, [Votes::from_counts(1, 0)]);
     assert_eq!((table.counts().read, table.counts().skipped()), (1, 3));
 }
+
+#[test]
+fn merging_unites_the_labels() {
+    let parts = ["text,problem,problem_yes,problem_no\na,,1,2\n", "text,praise\nb,1\n"];
+    let merged = Examples::merge(parts.map(|file| examples(file, &Options::default()).unwrap()).into());
+    assert_eq!(merged.labels, ["problem", "praise"]);
+    assert_eq!(merged.rows[0].tags, [Votes::from_counts(1, 2), None]);
+    assert_eq!(merged.rows[1].tags, [None, Some(Votes { yes: 0, no: 0, label: Some(true) })]);
+}

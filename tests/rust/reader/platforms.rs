@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use peerhint::data::{Options, Table};
+use peerhint::data::{Options, Role, Row, Table};
 
 use super::{assert_refused, assert_says, export, read, read_with, texts, texts_with};
 
@@ -198,4 +198,27 @@ fn refuses_an_archive_by_the_size_that_it_claims_and_checks_the_claim() {
     header.set_size(1 << 30);
     header.set_cksum();
     assert_refused(gzip(header.as_bytes()), &["limit of 512 MB"]);
+}
+
+#[test]
+fn reads_a_workbook_that_a_spreadsheet_library_wrote() {
+    let file = std::fs::read(crate::support::fixture("exports/workbook.xlsx")).unwrap();
+    assert_eq!(reviews(&file), ["|17|||||The façade has no door.", "|18|||||Tidy drawings."]);
+    assert_eq!(read(&file).0.iter().map(Row::number).collect::<Vec<_>>(), [4, 6]);
+}
+
+#[test]
+fn names_canvas_reviewers_where_it_can() {
+    let file = r#"[{"assessor_id":5,"assessor":{"display_name":"Student"},"user_id":7,
+        "submission_comments":[{"author_id":5,"comment":"Dull"}]}]"#;
+    assert_eq!(reviews(file), ["|Student (5)|7||||Dull"]);
+}
+
+#[test]
+fn asks_which_of_two_columns_is_the_score() {
+    let file = "text,rating,points\na,1,3/5\n";
+    let roles = |options| Table::open(file.as_bytes(), &options).unwrap().roles();
+    assert_says(roles(Options::default()), &["--score", "\"rating\", \"points\""]);
+    let roles = roles(Options { roles: [(Role::Score, "Points".into())].into(), ..Options::default() }).unwrap();
+    assert_eq!(roles.score(&read(file).0[0]).unwrap(), Some(3.0));
 }

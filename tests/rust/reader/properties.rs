@@ -57,6 +57,15 @@ proptest! {
     }
 
     #[test]
+    fn a_lost_closing_quote_is_blamed_on_its_own_row(count in 1..10_usize, broken: Index) {
+        let broken = broken.index(count);
+        let line = |row| format!("{row},\"a, b{}\n", if row == broken { "" } else { "\"" });
+        let file = format!("id,text\n{}", (0..count).map(line).collect::<String>());
+        let error = read_with(file, &Options::default()).unwrap_err();
+        prop_assert!(error.to_string().starts_with(&format!("row {}:", broken + 2)), "{error}");
+    }
+
+    #[test]
     fn text_escaped_as_html_comes_back(words in vec("[a-z<>&;\"'/é]{1,6}|</p>|<br>|&amp;", 1..8)) {
         let text = words.join(" ");
         let html = format!("<p>{}</p>", text.replace('&', "&amp;").replace('<', "&lt;"));
