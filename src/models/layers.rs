@@ -114,9 +114,3 @@ impl Attention {
         ops::attention_weights(&ops::product(x, &self.key), &self.key_bias, &self.context, segments)
     }
 }
-
-/// Each segment's mean row.
-pub fn mean(x: &Tensor<2>, segments: &Segments) -> Tensor<2> {
-    let shares = segments.iter().flat_map(|rows| std::iter::repeat_n(1.0 / rows.len() as f32, rows.len()));
-    ops::weighted_sum(x, &ops::matrix(shares.collect(), 1, &x.device()), segments)
-}

@@ -3,7 +3,7 @@
 use burn::tensor::Tensor;
 use burn::tensor::activation::softmax;
 
-use super::layers::{Attention, Dense, Dropout, Recurrent, Weights, mean};
+use super::layers::{Attention, Dense, Dropout, Recurrent, Weights};
 use crate::error::{Error, Result};
 use crate::ops::{self, Activation, Cell, Segments};
 
@@ -122,6 +122,12 @@ impl Stack {
         }
         self.output.forward(&x, Activation::Identity)
     }
+}
+
+/// Each segment's mean row.
+pub fn mean(x: &Tensor<2>, segments: &Segments) -> Tensor<2> {
+    let shares = segments.iter().flat_map(|rows| std::iter::repeat_n(1.0 / rows.len() as f32, rows.len()));
+    ops::weighted_sum(x, &ops::matrix(shares.collect(), 1, &x.device()), segments)
 }
 
 /// Each row beside its neighbours, with zeros beyond the ends of its segment.

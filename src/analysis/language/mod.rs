@@ -73,12 +73,13 @@ pub fn screen(comment: &Comment, knows: &dyn Fn(&str) -> bool) -> Option<Reason>
     })
 }
 
-/// Whether a word is a known one with an ending, or one slip of the keyboard away from a known one.
+/// Whether a word has an English ending, starts or ends with a known word, or is one slip of the keyboard from one.
 fn resembles(word: &str, known: &dyn Fn(&str) -> bool) -> bool {
     if !word.is_ascii() || word.len() > 20 {
         return false;
     }
-    if (word.len().saturating_sub(4).max(5)..word.len()).any(|end| known(&word[..end])) {
+    let has_known_part = (4..word.len()).any(|length| known(&word[..length]) || known(&word[word.len() - length..]));
+    if has_known_part || (word.len() > 5 && words::ENDINGS.iter().any(|ending| word.ends_with(ending))) {
         return true;
     }
     // Any short string is one slip from some word, so only a swap counts there.

@@ -10,6 +10,9 @@ pub const ENGLISH: &str = "
     there these they thing think this those too up use used very wasn't well were what when where which while who why
     with without work works would write written wrong yes you your";
 
+pub const ENDINGS: [&str; 13] =
+    ["'s", "ed", "ing", "ly", "tion", "tions", "ness", "less", "ous", "ity", "try", "ogy", "ful"];
+
 /// Spanish, Portuguese, French, Italian, German, Dutch, the Nordic languages, Polish, Czech, Turkish, Finnish, Hungarian,
 /// Romanian, Indonesian, Tagalog, Vietnamese, Swahili and romanised Hindi, in that order.
 pub const FOREIGN: &str = "

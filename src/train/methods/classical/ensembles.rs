@@ -5,7 +5,7 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::Sample;
-use super::tree::{Columns, Mass, Tree, grow};
+use super::tree::{Mass, Table, Tree, grow};
 use crate::models::trees::Node;
 use crate::train::settings::Settings;
 
@@ -15,7 +15,7 @@ fn class(sample: &Sample) -> f64 {
 
 /// Breiman's forest: each tree has a bootstrap sample, and each split the root of the number of features to try.
 pub fn forest(samples: &[Sample], features: usize, settings: &Settings, rng: &mut ChaCha8Rng) -> Vec<Vec<Node>> {
-    let (columns, count) = (Columns::new(samples, features), settings.count("trees"));
+    let (table, count) = (Table::new(samples, features), settings.count("trees"));
     let tree = |mut rng: ChaCha8Rng| {
         let mut draws = vec![0.0; samples.len()];
         (0..samples.len()).for_each(|_| draws[rng.random_range(0..samples.len())] += 1.0);
@@ -24,7 +24,7 @@ pub fn forest(samples: &[Sample], features: usize, settings: &Settings, rng: &mu
             .zip(draws)
             .map(|(sample, draws)| Mass::new(draws * f64::from(sample.weight), class(sample)))
             .collect();
-        let mut nodes = grow(&columns, &masses, settings.count("depth"), features.isqrt(), &mut rng).nodes;
+        let mut nodes = grow(&table, &masses, settings.count("depth"), features.isqrt(), &mut rng).nodes;
         nodes.iter_mut().for_each(|node| node.value /= count as f32);
         nodes
     };
@@ -38,7 +38,7 @@ pub fn gradient_boosting(
     settings: &Settings,
     rng: &mut ChaCha8Rng,
 ) -> Vec<Vec<Node>> {
-    let columns = Columns::new(samples, features);
+    let table = Table::new(samples, features);
     let mass = |class: bool| {
         1e-3 + samples.iter().filter(|sample| sample.is_positive == class).map(|sample| sample.weight).sum::<f32>()
     };
@@ -53,7 +53,7 @@ pub fn gradient_boosting(
             .zip(&shares)
             .map(|(sample, share)| Mass::new(f64::from(sample.weight), class(sample) - share))
             .collect();
-        let Tree { mut nodes, leaves } = grow(&columns, &masses, settings.count("depth"), features, rng);
+        let Tree { mut nodes, leaves } = grow(&table, &masses, settings.count("depth"), features, rng);
 
         // Each node's total slope and curvature. Children come after their parent.
         let mut totals = vec![[0.0, 0.0]; nodes.len()];
@@ -76,7 +76,7 @@ pub fn gradient_boosting(
 
 /// Discrete AdaBoost (SAMME): each tree votes by its accuracy, and the samples that it gets wrong gain weight.
 pub fn adaboost(samples: &[Sample], features: usize, settings: &Settings, rng: &mut ChaCha8Rng) -> Vec<Vec<Node>> {
-    let columns = Columns::new(samples, features);
+    let table = Table::new(samples, features);
     let (mut trees, mut weights) =
         (Vec::new(), samples.iter().map(|sample| f64::from(sample.weight)).collect::<Vec<_>>());
 
@@ -85,7 +85,7 @@ pub fn adaboost(samples: &[Sample], features: usize, settings: &Settings, rng: &
         weights.iter_mut().for_each(|weight| *weight = (*weight / mean).max(1e-30));
         let masses: Vec<_> =
             samples.iter().zip(&weights).map(|(sample, &weight)| Mass::new(weight, class(sample))).collect();
-        let Tree { mut nodes, leaves } = grow(&columns, &masses, settings.count("depth"), features, rng);
+        let Tree { mut nodes, leaves } = grow(&table, &masses, settings.count("depth"), features, rng);
 
         let wrong: Vec<_> = (0..samples.len())
             .filter(|&at| (nodes[leaves[at] as usize].value > 0.5) != samples[at].is_positive)
