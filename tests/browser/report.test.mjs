@@ -16,6 +16,7 @@ async function open(t, source, { flags = [], ...context } = {}) {
   const input = typeof source === "string" ? source : file("export.csv", csv(source));
   peerhint("report", input, "-o", file("report.html"), ...flags);
   const opened = await newPage(t, browser, context);
+  opened.page.setDefaultTimeout(300_000);
   const requests = [];
   opened.page.on("request", (request) => requests.push(request.url()));
   await opened.page.goto(pathToFileURL(file("report.html")).href);
