@@ -11,6 +11,7 @@ use super::lessons::{Lesson, Target};
 use super::settings::{Setting, Settings};
 use super::{Options, Progress, bad_input, pretrained, variations};
 use crate::Detector;
+use crate::data::Table;
 use crate::error::Result;
 
 pub const SETTINGS: &[Setting] = &[
@@ -64,6 +65,9 @@ pub fn teach(
     let unlabelled =
         options.unlabelled.iter().filter_map(|text| Lesson::new(text.clone(), labels.len(), options.seed).transpose());
     add(lessons, unlabelled.collect::<Result<_>>()?);
+    if base.as_ref().is_some_and(|base| base.header().english) {
+        add(lessons, rehearsal(labels.len())?);
+    }
     if !options.teachers.is_empty() {
         let sentences = lessons.iter().flat_map(sentences).collect();
         add(lessons, sentences);
@@ -86,6 +90,13 @@ pub fn teach(
         }
     }
     Ok(())
+}
+
+/// Varied comments for an adapted model to rehearse. A course's own may hold no insult, say, to remind it of.
+fn rehearsal(labels: usize) -> Result<Vec<Lesson>> {
+    let written = Table::open(&include_bytes!("../../corpus/train/general.csv")[..], &Default::default());
+    let rows = written.expect("the corpus is a clean file").flatten().step_by(3);
+    rows.filter_map(|row| Lesson::new(row.text().into_owned(), labels, 0).transpose()).collect()
 }
 
 fn sentences(lesson: &Lesson) -> impl Iterator<Item = Lesson> {

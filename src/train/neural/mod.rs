@@ -23,10 +23,10 @@ pub use weights::{Initializer, to_matrix, write};
 
 /// For networks that learn from scratch.
 pub const SETTINGS: &[Setting] = &[
-    Setting::count("epochs", 8, 1..=1000, "passes over the comments"),
+    Setting::count("epochs", 6, 1..=1000, "passes over the comments").adapting(8.0),
     Setting::count("patience", 3, 1..=1000, "epochs without a better validation loss before it stops"),
-    Setting::count("batch", 64, 1..=4096, "comments in a step").adapting(16.0),
-    Setting::real("rate", 0.003, 1e-6..=100.0, "the peak learning rate").adapting(0.0005),
+    Setting::count("batch", 64, 1..=4096, "comments in a step").adapting(32.0),
+    Setting::real("rate", 0.005, 1e-6..=100.0, "the peak learning rate").adapting(0.0015),
     Setting::real("decay", 0.05, 0.0..=10.0, "AdamW's weight decay").adapting(0.0),
     Setting::real("dropout", 0.4, 0.0..=0.9, "dropout on the input vectors").adapting(0.2),
     Setting::real("head-dropout", 0.3, 0.0..=0.9, "dropout after a hidden layer"),

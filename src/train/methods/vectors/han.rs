@@ -84,7 +84,7 @@ impl Learner for Han<'_> {
     fn pace(&self, name: &str) -> f32 {
         // A new label's weights start from nothing, while the rest of an adapted model only needs a nudge.
         let is_head = name.starts_with("output.") || name.starts_with("sentence_head.");
-        if self.job.base.is_some() && is_head { 8.0 } else { super::pace(self.job, name) }
+        if self.job.base.is_some() && is_head { 4.0 } else { super::pace(self.job, name) }
     }
 
     fn outputs(&self, weights: &Weights, items: &[Item], dropout: Dropout) -> Result<Vec<Output>> {

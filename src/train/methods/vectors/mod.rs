@@ -19,7 +19,8 @@ use crate::train::{Fitted, Job, Setting, neural};
 const SETTINGS: &[Setting] = &[
     Setting::count("vocabulary", 12_000, 200..=500_000, "the most words and pieces in the table"),
     Setting::count("width", 64, 2..=1024, "the most numbers in a word vector; wider ones are reduced"),
-    Setting::real("table-rate", 1.0, 0.0..=100.0, "how fast single word vectors move, relative to the rest"),
+    Setting::real("table-rate", 0.5, 0.0..=100.0, "how fast single word vectors move, relative to the rest")
+        .adapting(2.0),
     Setting::real("typos", 0.02, 0.0..=0.5, "the share of words that get a typing slip in each epoch"),
 ];
 
