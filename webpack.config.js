@@ -8,6 +8,8 @@ import { emitting, filesOfPage, pageFiles, singleFile } from "./www/site/build.m
 
 const www = (file) => path.join(root, "www", file);
 
+const GLUE_LOADER = path.join(root, "scripts/lib/glue-loader.mjs");
+
 /** The site's pages, each a folder of www/ laid out as www/site/build.mjs describes. */
 const PAGES = ["demo", "setup"];
 
@@ -33,7 +35,7 @@ export default function configure({ wasm, out }) {
       parser: { javascript: { url: false, importMeta: false } },
       rules: [
         { test: /\.ts$/, loader: "esbuild-loader", options: { target: "es2022", define } },
-        { test: /\.js$/, include: wasm, loader: path.join(root, "scripts/lib/glue-loader.mjs") },
+        { test: /\.js$/, include: wasm, loader: GLUE_LOADER, options: { withReport: name === "report-worker" } },
         { test: /\.css$/, type: "asset/source" },
       ],
     },

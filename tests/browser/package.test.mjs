@@ -45,7 +45,7 @@ test("`npm start` serves a demo that gives hints, and no file outside the packag
 
   const { page } = await open(t);
   await page.goto(url);
-  await page.locator("textarea").first().fill("The tests are missing and the build does not work.");
-  await page.waitForSelector('peer-hint[problem="yes"]', { state: "attached" });
+  await page.locator("#results").fill("The tests are missing and the build does not work.");
+  await page.waitForSelector('#results ~ peer-hint[problem="yes"]', { state: "attached" });
   for (const outside of ["..%2Fpackage.json", "%", "absent.js"]) assert.equal((await fetch(url + outside)).status, 404);
 });
