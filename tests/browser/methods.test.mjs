@@ -17,6 +17,8 @@ const CASES = path.join(root, "corpus/cases.csv");
 const CORE = ["svm", "sgd", "logistic", "naive-bayes", "han"];
 /** A tree is walked on the CPU in either engine. */
 const TREES = ["random-forest", "gradient-boosting", "adaboost"];
+/** Through the usual dropout, it learns nothing from the mean state of a tiny random encoder. */
+const SETTINGS = { "bert-sentence": "dropout=0,head-dropout=0,batch=8,epochs=20,patience=20" };
 
 const open = useChromium({ webgpu: true });
 const scratch = mkdtempSync(path.join(tmpdir(), "peerhint-methods-"));
@@ -46,6 +48,7 @@ for (const method of names) {
   test(`${method} gives the same probabilities natively and on both engines`, async (t) => {
     const model = path.join(scratch, `${method}.phm`);
     const options = ["--method", method, "--encoder", path.join(fixtures, "encoders/bert"), "--label", "problem,praise"];
+    if (method in SETTINGS) options.push("--set", SETTINGS[method]);
     capture(PEERHINT_BIN, ["train", "--quiet", EXAMPLES, ...options, "-o", model]);
     const scored = parse(capture(PEERHINT_BIN, ["score", "--quiet", CASES, "--model", model]), { columns: true });
     const native = scored.filter((_, index) => index % 13 === 0);
