@@ -11,6 +11,12 @@ pub fn is_speakable(word: &str) -> bool {
     !word.is_ascii() || word.as_bytes().split(is_vowel).all(|consonants| consonants.len() < word.len().min(4))
 }
 
+/// True of many abbreviations too.
+pub fn might_be_mashed(word: &str) -> bool {
+    let has_no_vowel = word.len() >= 4 && word.bytes().all(|letter| letter.is_ascii_lowercase() && !is_vowel(&letter));
+    has_no_vowel || (word.len() >= 3 && word.chars().all(|letter| ROWS[1].contains(letter)))
+}
+
 /// True of a few real words too, so the caller rules those out.
 pub fn is_mashed(word: &str) -> bool {
     let letters: Vec<u8> = word.bytes().filter(u8::is_ascii_lowercase).collect();

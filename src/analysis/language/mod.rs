@@ -52,8 +52,14 @@ pub fn screen(comment: &Comment, knows: &dyn Fn(&str) -> bool) -> Option<Reason>
     {
         return Some(Reason::NotEnglish);
     }
-    let mashed: usize =
-        comment.words().filter(|word| mashing::is_mashed(word) && !is_english(word)).map(str::len).sum();
+    // Without one known word, weaker signs of mashing count too.
+    let is_all_strange = strange.len() == count;
+    let looks_mashed = |word: &str| mashing::is_mashed(word) || (is_all_strange && mashing::might_be_mashed(word));
+    let mashed: usize = comment
+        .words()
+        .filter(|word| looks_mashed(word) && !is_english(word) && !has_known_part(word, &is_english))
+        .map(str::len)
+        .sum();
     if 5 * mashed > 2 * comment.words().map(str::len).sum::<usize>() {
         return Some(Reason::Gibberish);
     }
@@ -61,7 +67,7 @@ pub fn screen(comment: &Comment, knows: &dyn Fn(&str) -> bool) -> Option<Reason>
     let is_unlisted = count >= 3
         && 6 * english < count
         && 3 * strange.len() >= 2 * count
-        && *alien >= 2
+        && *alien >= if is_all_strange { 2 } else { 3 }
         && 3 * *alien >= 2 * sample.len() + usize::from(count == 3);
     let is_speakable = |word: &&&str| mashing::is_speakable(word);
     is_unlisted.then(|| {
@@ -73,13 +79,18 @@ pub fn screen(comment: &Comment, knows: &dyn Fn(&str) -> bool) -> Option<Reason>
     })
 }
 
+/// Whether it starts or ends with a known word of four letters or more.
+fn has_known_part(word: &str, known: &dyn Fn(&str) -> bool) -> bool {
+    word.is_ascii()
+        && (4..word.len().min(20)).any(|length| known(&word[..length]) || known(&word[word.len() - length..]))
+}
+
 /// Whether a word has an English ending, starts or ends with a known word, or is one slip of the keyboard from one.
 fn resembles(word: &str, known: &dyn Fn(&str) -> bool) -> bool {
     if !word.is_ascii() || word.len() > 20 {
         return false;
     }
-    let has_known_part = (4..word.len()).any(|length| known(&word[..length]) || known(&word[word.len() - length..]));
-    if has_known_part || (word.len() > 5 && words::ENDINGS.iter().any(|ending| word.ends_with(ending))) {
+    if has_known_part(word, known) || (word.len() > 5 && words::ENDINGS.iter().any(|ending| word.ends_with(ending))) {
         return true;
     }
     // Any short string is one slip from some word, so only a swap counts there.

@@ -18,7 +18,7 @@ pub const ENDINGS: [&str; 13] =
 pub const FOREIGN: &str = "
     el la los las una un unos es esta estan este esto pero por para que del en muy bien bueno buena buen mal falta faltan
     tiene tienen trabajo hay mas como se su tu lo le de mucho nada todo claro gracias excelente entiendo deberia mejor gusto
-    nao muito uma um bom boa mais tem sao da dos das na voce foi trabalho bem ficou obrigado otimo
+    nao muito uma sem bom boa mais tem sao da dos das na voce foi trabalho bem ficou obrigado otimo
     les des une est et pas ne du dans avec mais tres sont il je ce cette qui sur au aux bon bonne manque trop votre vous
     c'est n'est n'a j'ai merci peu beaucoup ton ta
     di che gli della sono molto questo questa nel manca mancano ma anche buon lavoro bene troppo ottimo chiaro poco ha
