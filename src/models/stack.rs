@@ -60,6 +60,7 @@ pub struct Stack {
     output: Dense,
 }
 
+#[allow(clippy::large_enum_variant, reason = "a network has a handful of layers")]
 enum Layer {
     Convolution(Dense),
     Recurrent(Recurrent),

@@ -1,6 +1,8 @@
 //! The fused operations on WebGPU: one dispatch each, whatever the lengths. Sizes are run-time values, so each shader
 //! compiles once.
 
+#![allow(clippy::needless_range_loop, reason = "a kernel has no iterators")]
+
 use burn::backend::{Shape, TensorMetadata};
 use burn_cubecl::CubeBackend;
 use burn_cubecl::kernel::into_contiguous;

@@ -104,7 +104,7 @@ pub fn page(examples: &Examples, results: &[FoldResult], terms: &[(&str, Stronge
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { "Classifiers compared: " (label) }
-                style { (PreEscaped(include_str!("../../report/html/report.css"))) "svg { max-width: 50rem; border-radius: 10px }" }
+                style { (PreEscaped(include_str!("../../report/html/report.css"))) "svg { max-width: 50rem; border-radius: 10px } figure tr > :nth-child(odd) { text-align: left }" }
             }
             body { main {
                 h1 { "Classifiers compared" }
