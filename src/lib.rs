@@ -14,7 +14,7 @@
 //! Data flows one way. [`text`] splits a comment into sentences and words, `features` turns those into numbers, and
 //! `models` turns the numbers into logits, with the fused kernels of `ops` and weights from a model [`file`].
 //! [`analysis`] calibrates the logits into verdicts, and [`coaching`] picks the advice. For instructors, `data` reads
-//! exports and `report` describes a class. `train` and `evaluate` are native only.
+//! exports and `report` describes a class. `rubric` scores longer writing. `train` and `evaluate` are native only.
 
 pub mod analysis;
 #[cfg(feature = "bindings")]
@@ -35,6 +35,8 @@ mod models;
 mod ops;
 #[cfg(feature = "data")]
 pub mod report;
+#[cfg(all(feature = "cpu", feature = "research"))]
+pub mod rubric;
 pub mod text;
 #[cfg(feature = "train")]
 pub mod train;

@@ -9,17 +9,17 @@ use super::Detector;
 impl Detector {
     pub fn open(bytes: &[u8]) -> js_sys::Promise {
         match crate::Detector::from_bytes(bytes) {
-            Ok(detector) => js_sys::Promise::resolve(&JsValue::from(Self::from(detector))),
+            Ok(detector) => js_sys::Promise::resolve(&JsValue::from(Self(detector.into()))),
             Err(error) => js_sys::Promise::reject(&JsError::from(error).into()),
         }
     }
 
-    pub fn analyze(&self, text: String) -> Result<JsValue, JsError> {
-        Ok(self.analyze_all(vec![text])?.get(0))
+    pub fn analyze(&self, text: String) -> Result<Vec<f32>, JsError> {
+        self.analyze_all(vec![text])
     }
 
     #[wasm_bindgen(js_name = analyzeAll)]
-    pub fn analyze_all(&self, texts: Vec<String>) -> Result<js_sys::Array, JsError> {
-        read_sync(self.0.analyze_all(&texts))
+    pub fn analyze_all(&self, texts: Vec<String>) -> Result<Vec<f32>, JsError> {
+        read_sync(super::analyze_all(&self.0, &texts))
     }
 }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use burn::tensor::Device;
-use js_sys::{Array, Promise};
+use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
@@ -54,17 +54,16 @@ pub async fn device_lost() -> Result<JsValue, JsValue> {
 #[wasm_bindgen]
 impl Detector {
     pub async fn open(bytes: Vec<u8>) -> Result<Detector, JsError> {
-        Ok(crate::Detector::open(&bytes, &device().await?)?.into())
+        Ok(Self(crate::Detector::open(&bytes, &device().await?)?.into()))
     }
 
     pub fn analyze(&self, text: String) -> Promise {
-        let loaded = self.0.clone();
-        future_to_promise(async move { Ok(loaded.analyze_all(&[text]).await?.get(0)) })
+        self.analyze_all(vec![text])
     }
 
     #[wasm_bindgen(js_name = analyzeAll)]
     pub fn analyze_all(&self, texts: Vec<String>) -> Promise {
-        let loaded = self.0.clone();
-        future_to_promise(async move { Ok(loaded.analyze_all(&texts).await.map(Array::into)?) })
+        let detector = self.0.clone();
+        future_to_promise(async move { Ok(super::analyze_all(&detector, &texts).await?.into()) })
     }
 }

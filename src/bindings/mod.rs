@@ -7,9 +7,10 @@ mod cpu;
 mod gpu;
 #[cfg(feature = "full")]
 mod report;
+#[cfg(feature = "full")]
+mod rubric;
 mod values;
 
-use js_sys::JsString;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -22,17 +23,13 @@ pub fn version() -> String {
 
 #[wasm_bindgen(js_name = requiredModule)]
 pub fn required_module(bytes: &[u8]) -> Result<String, JsError> {
-    Ok(if crate::models::is_core(&Header::read(bytes)?.method) { "core" } else { "full" }.to_owned())
+    let header = Header::read(bytes)?;
+    let for_hints = if crate::models::is_core(&header.method) { "core" } else { "full" };
+    Ok(if header.criteria.is_empty() { for_hints } else { "rubric" }.to_owned())
 }
 
 #[wasm_bindgen]
-pub struct Detector(std::rc::Rc<Loaded>);
-
-struct Loaded {
-    detector: crate::Detector,
-    /// The labels as JavaScript strings, made once.
-    keys: Vec<JsString>,
-}
+pub struct Detector(std::rc::Rc<crate::Detector>);
 
 #[wasm_bindgen]
 impl Detector {
@@ -45,27 +42,22 @@ impl Detector {
             max_length: usize,
             has_encoder: bool,
         }
-        let detector = &self.0.detector;
+        let detector = &self.0;
         values::plain(&Info {
             method: &detector.header().method,
             labels: detector.labels(),
             max_length: crate::text::MAX_CHARS,
-            has_encoder: detector.header().config.contains_key("heads"),
+            has_encoder: detector.header().has_encoder(),
         })
     }
 }
 
-impl From<crate::Detector> for Detector {
-    fn from(detector: crate::Detector) -> Self {
-        let keys = detector.labels().iter().map(|label| label.as_str().into()).collect();
-        Self(Loaded { detector, keys }.into())
+/// The analyses, [packed](values::pack) one after another.
+async fn analyze_all(detector: &crate::Detector, texts: &[String]) -> Result<Vec<f32>, JsError> {
+    let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
+    let mut numbers = Vec::with_capacity(256);
+    for (text, analysis) in texts.iter().zip(detector.analyze_all_async(&texts).await?) {
+        values::pack(&analysis, text, &mut numbers);
     }
-}
-
-impl Loaded {
-    async fn analyze_all(&self, texts: &[String]) -> Result<js_sys::Array, JsError> {
-        let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
-        let analyses = self.detector.analyze_all_async(&texts).await?;
-        texts.iter().zip(&analyses).map(|(text, analysis)| values::analysis(analysis, text, &self.keys)).collect()
-    }
+    Ok(numbers)
 }

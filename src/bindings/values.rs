@@ -1,66 +1,36 @@
-//! Results as plain JavaScript objects. This is where offsets become UTF-16.
+//! Results on their way to JavaScript. This is where offsets become UTF-16.
 
-use std::ops::Range;
-
-use js_sys::{JsString, Object};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::analysis::{Analysis, Content, LabelResult, Reason};
+use crate::analysis::{Analysis, LabelResult};
 use crate::text::Utf16;
 
 pub fn plain(value: &impl Serialize) -> Result<JsValue, JsError> {
     Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }
 
-#[derive(Serialize)]
-struct Whole {
-    #[serde(with = "serde_wasm_bindgen::preserve")]
-    labels: Object,
-    sentences: Vec<Sentence>,
-    #[serde(with = "serde_wasm_bindgen::preserve")]
-    marked: Object,
-    content: Content,
-    words: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<Reason>,
-}
-
-#[derive(Serialize)]
-struct Sentence {
-    start: usize,
-    end: usize,
-    #[serde(with = "serde_wasm_bindgen::preserve")]
-    labels: Object,
-    #[serde(with = "serde_wasm_bindgen::preserve")]
-    evidence: Object,
-}
-
-pub fn analysis(analysis: &Analysis, text: &str, keys: &[JsString]) -> Result<JsValue, JsError> {
-    let results = |results: &[LabelResult]| by_label(keys, results.iter().map(Some));
-    let mut offsets = Utf16::new(text);
-    let mut sentences = Vec::with_capacity(analysis.sentences.len());
-    for sentence in &analysis.sentences {
-        let Range { start, end } = offsets.span(&sentence.span);
-        let spans = |words: &Vec<Range<usize>>| {
-            (!words.is_empty()).then(|| words.iter().map(|word| offsets.span(word)).collect::<Vec<_>>())
-        };
-        let evidence = by_label(keys, sentence.evidence.iter().map(spans))?;
-        sentences.push(Sentence { start, end, labels: results(&sentence.labels)?, evidence });
+/// Appends an analysis as numbers, which `www/lib/unpack.ts` reads in the same order. Building its objects from here, a
+/// call for each property, takes longer than the analysis of a keystroke. An enum is its place in the declaration.
+pub fn pack(analysis: &Analysis, text: &str, out: &mut Vec<f32>) {
+    let result = |result: &LabelResult| [result.probability, f32::from(result.verdict as u8)];
+    let reason = analysis.reason.map_or(-1.0, |reason| f32::from(reason as u8));
+    out.extend([f32::from(analysis.content as u8), analysis.words as f32, reason, analysis.sentences.len() as f32]);
+    for (label, marked) in analysis.labels.iter().zip(&analysis.marked) {
+        out.extend(result(label));
+        out.push(marked.map_or(-1.0, |sentence| sentence as f32));
     }
-    let &Analysis { content, words, reason, .. } = analysis;
-    let marked = by_label(keys, analysis.marked.iter().copied())?;
-    plain(&Whole { labels: results(&analysis.labels)?, sentences, marked, content, words, reason })
-}
-
-/// An object with a property for each label that has a value.
-fn by_label(keys: &[JsString], values: impl Iterator<Item = Option<impl Serialize>>) -> Result<Object, JsError> {
-    let object = Object::new();
-    for (key, value) in keys.iter().zip(values) {
-        if let Some(value) = value {
-            js_sys::Reflect::set(&object, key, &plain(&value)?)
-                .map_err(|_| JsError::new("a label has an unusable name"))?;
+    let mut offsets = Utf16::new(text);
+    let mut span = |bytes| {
+        let units = offsets.span(bytes);
+        [units.start as f32, units.end as f32]
+    };
+    for sentence in &analysis.sentences {
+        out.extend(span(&sentence.span));
+        for (label, words) in sentence.labels.iter().zip(&sentence.evidence) {
+            out.extend(result(label));
+            out.push(words.len() as f32);
+            out.extend(words.iter().flat_map(&mut span));
         }
     }
-    Ok(object)
 }

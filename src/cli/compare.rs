@@ -73,6 +73,7 @@ pub fn run(args: Args) -> Result<()> {
         seed: args.sources.seed,
         vectors: args.sources.vectors.as_deref(),
         encoder: args.sources.encoder.as_deref(),
+        device: Some(args.sources.device.open()?),
         ..Options::default()
     };
     let experiment = Experiment::new(examples, options, &bar);

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use peerhint::Detector;
 use peerhint::evaluate::StrongestTerms;
-use peerhint::file::ModelFile;
+use peerhint::file::{Level, ModelFile};
+use peerhint::rubric::Scorer;
 
 use super::model;
 
@@ -24,9 +25,15 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let bytes = model::read(&args.model)?;
     // A file that no command could use is reported, not described.
-    let file = Detector::from_bytes(&bytes)
-        .and_then(|_| ModelFile::open(&bytes))
-        .with_context(|| args.model.display().to_string())?;
+    let usable = |file: ModelFile<'_>| {
+        if file.header.criteria.is_empty() {
+            Detector::from_bytes(&bytes).map(drop)
+        } else {
+            Scorer::from_bytes(&bytes).map(drop)
+        }
+    };
+    let file = ModelFile::open(&bytes).and_then(usable).and_then(|()| ModelFile::open(&bytes));
+    let file = file.with_context(|| args.model.display().to_string())?;
     let header = &file.header;
     let terms =
         header.labels.iter().enumerate().filter_map(|(at, label)| Some((&label.name, StrongestTerms::of(&file, at)?)));
@@ -35,12 +42,18 @@ pub fn run(args: Args) -> Result<()> {
         json["strongest_terms"] = serde_json::to_value(terms.collect::<std::collections::BTreeMap<_, _>>())?;
         return super::print_json(&json);
     }
-    let weights = file.matrix_names().map(|name| Ok(file.matrix(name)?.values.len())).sum::<Result<usize>>()?;
+    let weights =
+        file.matrix_names().filter_map(|name| file.shape(name)).map(|[rows, columns]| rows * columns).sum::<usize>();
     let mut out = String::new();
     writeln!(out, "{:12}{}\n{:12}{}", "method", header.method, "format", header.format)?;
     writeln!(out, "{:12}{weights} weights in {} bytes", "size", bytes.len())?;
     for label in &header.labels {
         writeln!(out, "{:12}{} (unsure from {:.2} to {:.2})", "label", label.name, label.no_below, label.yes_above)?;
+    }
+    for criterion in &header.criteria {
+        let levels: Vec<_> = criterion.levels.iter().map(Level::to_string).collect();
+        let shares: Vec<_> = criterion.shares.iter().map(|(method, share)| format!("{method} {share:.2}")).collect();
+        writeln!(out, "{:12}{} ({}), by {}", "criterion", criterion.name, levels.join(", "), shares.join(", "))?;
     }
     for (key, value) in &header.provenance {
         writeln!(out, "{key:11} {value}")?;

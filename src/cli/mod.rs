@@ -3,6 +3,8 @@
 mod agreement;
 mod check;
 mod compare;
+#[cfg_attr(not(feature = "gpu"), path = "no_device.rs")]
+mod device;
 mod evaluate;
 mod input;
 mod inspect;
@@ -10,7 +12,9 @@ mod model;
 mod output;
 mod progress;
 mod report;
+mod rubric;
 mod score;
+mod stream;
 mod train;
 mod training;
 
@@ -54,6 +58,8 @@ enum Command {
     Evaluate(evaluate::Args),
     /// Cross-validate several methods on the same folds
     Compare(compare::Args),
+    /// Score longer writing against a rubric
+    Rubric(rubric::Args),
     /// Describe a model file
     Inspect(inspect::Args),
     /// Print a completion script for a shell
@@ -74,6 +80,7 @@ pub fn main() -> ExitCode {
         Command::Train(args) => train::run(args),
         Command::Evaluate(args) => evaluate::run(args),
         Command::Compare(args) => compare::run(args),
+        Command::Rubric(args) => rubric::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Completions { shell } => completions(shell),
     };

@@ -4,7 +4,10 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use burn::tensor::Device;
 use peerhint::Detector;
+
+use super::device::DeviceArgs;
 
 /// Several times the largest encoder that can be trained.
 const MAX_BYTES: u64 = 2 << 30;
@@ -14,11 +17,13 @@ pub struct ModelArgs {
     /// A model file, or a built-in model: "default" (also "han") or "svm"
     #[arg(long, value_name = "MODEL", default_value = "default")]
     model: PathBuf,
+    #[command(flatten)]
+    device: DeviceArgs,
 }
 
 impl ModelArgs {
     pub fn load(&self) -> Result<Detector> {
-        load(&self.model)
+        open(&self.model, &read(&self.model)?, &self.device.open()?)
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -44,6 +49,6 @@ pub fn read(name: &Path) -> Result<Cow<'static, [u8]>> {
     Ok(std::fs::read(name).with_context(unreadable)?.into())
 }
 
-pub fn load(name: &Path) -> Result<Detector> {
-    Detector::from_bytes(&read(name)?).with_context(|| name.display().to_string())
+pub fn open(name: &Path, bytes: &[u8], device: &Device) -> Result<Detector> {
+    Detector::open(bytes, device).with_context(|| name.display().to_string())
 }

@@ -84,7 +84,7 @@ enum Sink {
 
 impl Output {
     /// Fails now, before any long work, if `path` cannot be written or is one of `inputs`. None and `-` are stdout.
-    pub fn create(path: Option<&Path>, inputs: &[&Path]) -> Result<Self> {
+    pub fn create(path: Option<&Path>, inputs: &[impl AsRef<Path>]) -> Result<Self> {
         let Some(path) = path.filter(|path| !input::is_standard_stream(path)) else {
             refuse_inputs(Handle::stdout(), "standard output", inputs)?;
             return Ok(Self(Sink::Stream(BufWriter::new(Box::new(io::stdout())))));
@@ -93,6 +93,11 @@ impl Output {
             refuse_inputs(Handle::from_path(path), path.display(), inputs)?;
         }
         Sink::open(path).map(Self).with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// `None` for a stream.
+    pub fn path(&self) -> Option<&Path> {
+        if let Sink::File { path, .. } = &self.0 { Some(path) } else { None }
     }
 
     /// Whether the result may be showing on the terminal.
@@ -141,12 +146,12 @@ fn folder(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }
 
-fn refuse_inputs(output: io::Result<Handle>, name: impl Display, inputs: &[&Path]) -> Result<()> {
+fn refuse_inputs(output: io::Result<Handle>, name: impl Display, inputs: &[impl AsRef<Path>]) -> Result<()> {
     // A terminal is rightly both input and output.
     let is_file = |handle: &Handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file());
     let Some(output) = output.ok().filter(is_file) else { return Ok(()) };
     // Opening a named pipe to look at it would take its data.
-    for path in inputs.iter().filter(|path| input::is_standard_stream(path) || path.is_file()) {
+    for path in inputs.iter().map(AsRef::as_ref).filter(|path| input::is_standard_stream(path) || path.is_file()) {
         let input = if input::is_standard_stream(path) { Handle::stdin() } else { Handle::from_path(path) };
         let is_same = input.is_ok_and(|input| input == output);
         ensure!(!is_same, "{name} would overwrite the input {}; choose another output", input::name(path));

@@ -1,12 +1,12 @@
 //! `peerhint train`
 
 use std::collections::BTreeMap;
-
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use burn::tensor::Device;
 use peerhint::Detector;
 use peerhint::data::Examples;
 use peerhint::evaluate::{evaluate, outcomes};
@@ -15,7 +15,7 @@ use peerhint::train::{self, METHODS, Method, Options, Setting, Trained};
 use super::evaluate::table;
 use super::input::{self, ReadArgs};
 use super::output::{self, Output};
-use super::training::{Preparation, Sources};
+use super::training::{Preparation, Sources, describe, public_name, setting};
 use super::{model, progress};
 
 const EXAMPLES: &str = "\
@@ -64,25 +64,14 @@ pub struct Args {
     read: ReadArgs,
 }
 
-fn setting(given: &str) -> Result<(String, f64), &'static str> {
-    let parsed =
-        given.split_once('=').and_then(|(name, value)| Some((name.trim().to_owned(), value.trim().parse().ok()?)));
-    parsed.ok_or("give a name and a number, as in epochs=5")
-}
-
 fn long_help() -> String {
-    let describe = |settings: &mut dyn Iterator<Item = &Setting>| -> String {
-        settings
-            .map(|setting| format!("      {:22}{}\n", format!("{}={}", setting.name, setting.default), setting.about))
-            .collect()
-    };
-    let methods: Vec<_> = METHODS.iter().map(|method| (method, describe(&mut method.own_settings()))).collect();
+    let methods: Vec<_> = METHODS.iter().map(|method| (method, describe(method.own_settings()))).collect();
     let mut help = "Methods and their settings:\n".to_owned();
     for alike in methods.chunk_by(|a, b| a.1 == b.1) {
         help.extend(alike.iter().map(|(method, _)| format!("  {}: {}\n", method.name, method.about)));
         help += &alike[0].1;
     }
-    format!("{help}  any method\n{}\n{EXAMPLES}", describe(&mut Setting::DISTILLATION.iter()))
+    format!("{help}  any method\n{}\n{EXAMPLES}", describe(Setting::DISTILLATION.iter()))
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -101,8 +90,11 @@ pub fn run(args: Args) -> Result<()> {
     args.preparation.apply(&mut examples, args.sources.seed)?;
     let (method, from) = args.plan(&examples)?;
     let base = from.map(model::read).transpose()?;
-    let before = from.map(model::load).transpose()?;
-    let teachers = args.teachers.iter().map(|path| model::load(path)).collect::<Result<Vec<_>>>()?;
+    let before =
+        from.zip(base.as_deref()).map(|(path, bytes)| model::open(path, bytes, &Device::flex())).transpose()?;
+    let device = args.sources.device.open()?;
+    let teachers =
+        args.teachers.iter().map(|path| model::open(path, &model::read(path)?, &device)).collect::<Result<Vec<_>>>()?;
     let unlabelled = args.unlabelled.iter().map(|path| args.read.texts(path)).collect::<Result<Vec<_>>>()?.concat();
     let checkpoint = args.output.with_added_extension("checkpoint");
     let options = Options {
@@ -116,6 +108,7 @@ pub fn run(args: Args) -> Result<()> {
         base: base.as_deref(),
         checkpoint: Some((checkpoint.clone(), Duration::from_secs(args.checkpoint_every))),
         provenance: args.provenance(method, from),
+        device: Some(device),
         ..Options::default()
     };
     let trained = train::train(&examples, &options, &progress::Bar::new())?;
@@ -148,16 +141,14 @@ impl Args {
         Ok(plan)
     }
 
-    /// Names only: a model file is published, and a path can hold a person's name.
     fn provenance(&self, method: &str, from: Option<&Path>) -> BTreeMap<String, String> {
-        let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let names = |paths: &[PathBuf]| paths.iter().map(|path| name(path)).collect::<Vec<_>>().join(", ");
+        let names = |paths: &[PathBuf]| paths.iter().map(|path| public_name(path)).collect::<Vec<_>>().join(", ");
         let source =
             self.sources.vectors.as_deref().or(self.sources.encoder.as_deref()).unwrap_or(train::DEFAULT_ENCODER);
         let pretrained = match from {
-            Some(from) => name(from),
+            Some(from) => public_name(from),
             None if Method::named(method).is_ok_and(|method| !method.is_pretrained()) => String::new(),
-            None if Path::new(source).exists() => name(Path::new(source)),
+            None if Path::new(source).exists() => public_name(Path::new(source)),
             None => source.to_owned(),
         };
         let notes = [

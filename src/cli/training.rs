@@ -1,7 +1,12 @@
-//! The flags that `train` and `compare` share.
+//! The flags that the commands that train share.
+
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use peerhint::data::{Examples, Votes};
+use peerhint::train::Setting;
+
+use super::device::DeviceArgs;
 
 #[derive(clap::Args, Debug)]
 pub struct Sources {
@@ -14,6 +19,26 @@ pub struct Sources {
     /// Decides the split, the starting weights and the order of the comments
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
+    #[command(flatten)]
+    pub device: DeviceArgs,
+}
+
+pub fn setting(given: &str) -> Result<(String, f64), &'static str> {
+    let parsed =
+        given.split_once('=').and_then(|(name, value)| Some((name.trim().to_owned(), value.trim().parse().ok()?)));
+    parsed.ok_or("give a name and a number, as in epochs=5")
+}
+
+/// For `--help`.
+pub fn describe(settings: impl Iterator<Item = &'static Setting>) -> String {
+    settings
+        .map(|setting| format!("      {:22}{}\n", format!("{}={}", setting.name, setting.default), setting.about))
+        .collect()
+}
+
+/// A file's name alone: a model file is published, and a path can hold a person's name.
+pub fn public_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 #[derive(clap::Args)]

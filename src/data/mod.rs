@@ -18,6 +18,8 @@
 mod agreement;
 mod counts;
 mod decode;
+#[cfg(feature = "train")]
+mod documents;
 mod error;
 mod examples;
 mod formats;
@@ -31,16 +33,22 @@ mod options;
 mod prepare;
 mod record;
 mod roles;
+#[cfg(feature = "train")]
+mod scale;
 mod spreadsheet;
 mod table;
 mod tags;
 
 pub use agreement::{Agreement, Outlier};
 pub use counts::{Counts, Skip};
+#[cfg(feature = "train")]
+pub use documents::document;
 pub use error::Error;
 pub use examples::{Example, Examples, Votes};
 pub use options::{Html, Options, Zero};
 pub use roles::{Role, Roles};
+#[cfg(feature = "train")]
+pub use scale::Scale;
 pub use spreadsheet::defuse;
 pub use table::{Row, Table};
 pub use tags::{Rating, Tags};

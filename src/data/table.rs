@@ -26,14 +26,20 @@ pub struct Table<'a> {
 impl<'a> Table<'a> {
     /// Reads as far as the header. For bytes in memory, pass a `&[u8]`.
     pub fn open(source: impl Read + Send + 'a, options: &Options) -> Result<Self, Error> {
-        let formats::Opened { columns, records, mut counts, guess } = formats::open(Box::new(source), options)?;
+        let opened = formats::open(Box::new(source), options)?;
+        let text_column = names::text_column(&opened.columns, options.text.as_deref())?;
+        Ok(Self::new(opened, text_column, options))
+    }
+
+    pub(super) fn new(opened: formats::Opened<'a>, text_column: usize, options: &Options) -> Self {
+        let formats::Opened { columns, records, mut counts, guess } = opened;
         let mut records = records.peekable();
         while records.next_if(|record| record.as_ref().is_ok_and(|record| record.is_filler(columns.len()))).is_some() {
             counts.skip(Skip::Empty, 1);
         }
-        Ok(Self {
+        Self {
             has_sections: matches!(records.peek(), Some(Ok(record)) if header::section(record).is_some()),
-            text_column: names::text_column(&columns, options.text.as_deref())?,
+            text_column,
             options: options.clone(),
             round: None,
             failed: false,
@@ -41,7 +47,7 @@ impl<'a> Table<'a> {
             columns,
             counts,
             guess,
-        })
+        }
     }
 
     /// The names in the header. Some may be empty, or the same.

@@ -1,6 +1,7 @@
 //! How well a model's results agree with tags.
 
 mod metrics;
+pub mod ordinal;
 pub mod plot;
 mod terms;
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::Criterion;
 use crate::error::{Error, Result};
 
 /// The format that this version writes. It reads this one and every earlier one.
@@ -14,7 +15,10 @@ pub const MAX_LABELS: usize = 32;
 pub struct Header {
     pub format: u32,
     pub method: String,
+    /// A model for hints has labels, and a rubric model has criteria.
     pub labels: Vec<Label>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub criteria: Vec<Criterion>,
     /// It learnt from English, so other text gets no verdict.
     pub english: bool,
     /// Numbers that the method needs and the weights' shapes do not give.
@@ -36,6 +40,20 @@ pub struct Label {
 }
 
 impl Header {
+    /// With no labels or criteria yet.
+    pub fn new(method: &str) -> Self {
+        Self {
+            format: FORMAT,
+            method: method.to_owned(),
+            labels: Vec::new(),
+            criteria: Vec::new(),
+            english: false,
+            config: BTreeMap::new(),
+            provenance: BTreeMap::new(),
+            checksum: 0,
+        }
+    }
+
     pub(super) fn parse(json: &str) -> Result<Self> {
         #[derive(Deserialize)]
         struct Stamp {
@@ -48,8 +66,11 @@ impl Header {
             )));
         }
         let header: Self = serde_json::from_str(json).map_err(Error::damaged_model)?;
-        if !(1..=MAX_LABELS).contains(&header.labels.len()) {
-            return Err(Error::damaged_model(format!("it must have 1 to {MAX_LABELS} labels")));
+        let ((1..=MAX_LABELS, 0) | (0, 1..=MAX_LABELS)) = (header.labels.len(), header.criteria.len()) else {
+            return Err(Error::damaged_model(format!("it must have 1 to {MAX_LABELS} labels or criteria")));
+        };
+        if let Some(criterion) = header.criteria.iter().find(|criterion| !criterion.is_sound()) {
+            return Err(Error::damaged_model(format!("the scale of {:?} is out of order", criterion.name)));
         }
         for (at, label) in header.labels.iter().enumerate() {
             let repeated = header.labels[..at].iter().any(|earlier| earlier.name == label.name);
@@ -62,6 +83,11 @@ impl Header {
             }
         }
         Ok(header)
+    }
+
+    /// Whether the file holds a transformer, fine-tuned or frozen.
+    pub fn has_encoder(&self) -> bool {
+        self.config.contains_key("heads")
     }
 
     pub fn number(&self, name: &str) -> Result<f64> {

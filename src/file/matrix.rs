@@ -14,6 +14,32 @@ pub struct Matrix {
     pub columns: usize,
 }
 
+/// An 8-bit matrix as the file has it: a weight is its signed byte times its row's scale.
+pub struct Levels<'a> {
+    pub bytes: &'a [u8],
+    pub scales: Vec<f32>,
+    pub columns: usize,
+}
+
+impl<'a> Levels<'a> {
+    pub(super) fn decode(tensor: &TensorView<'a>, scales: &TensorView) -> Option<Self> {
+        let [rows, columns] = shape(tensor).filter(|_| tensor.dtype() == Dtype::I8)?;
+        let scales = row_scales(scales, rows)?;
+        let is_tame = scales.iter().all(|scale| 128.0 * scale.abs() <= MAX_WEIGHT);
+        is_tame.then_some(Self { bytes: tensor.data(), scales, columns })
+    }
+}
+
+/// Of the decoded matrix.
+pub(super) fn shape(tensor: &TensorView) -> Option<[usize; 2]> {
+    let &[rows @ (1..), width @ (1..)] = tensor.shape() else { return None };
+    Some([rows, if tensor.dtype() == Dtype::U8 { 2 * width } else { width }])
+}
+
+fn row_scales(scales: &TensorView, rows: usize) -> Option<Vec<f32>> {
+    (scales.dtype() == Dtype::F16 && scales.shape() == [rows]).then(|| halves(scales.data()).collect())
+}
+
 impl Matrix {
     pub fn rows(&self) -> usize {
         self.values.len() / self.columns
@@ -24,8 +50,7 @@ impl Matrix {
     }
 
     pub(super) fn decode(tensor: &TensorView, scales: Option<&TensorView>) -> Option<Self> {
-        let &[rows @ (1..), width @ (1..)] = tensor.shape() else { return None };
-        let bytes = tensor.data();
+        let ([rows, columns], bytes) = (shape(tensor)?, tensor.data());
         let mut values: Vec<f32> = match (tensor.dtype(), scales) {
             (Dtype::F32, None) => bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect(),
             (Dtype::F16, None) => halves(bytes).collect(),
@@ -35,12 +60,8 @@ impl Matrix {
             }
             _ => return None,
         };
-        let columns = if tensor.dtype() == Dtype::U8 { 2 * width } else { width };
         if let Some(scales) = scales {
-            if scales.dtype() != Dtype::F16 || scales.shape() != [rows] {
-                return None;
-            }
-            for (row, scale) in values.chunks_exact_mut(columns).zip(halves(scales.data())) {
+            for (row, scale) in values.chunks_exact_mut(columns).zip(row_scales(scales, rows)?) {
                 row.iter_mut().for_each(|value| *value *= scale);
             }
         }

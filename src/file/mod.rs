@@ -1,5 +1,6 @@
 //! The model file, `.phm`: a safetensors container with a versioned header. `docs/model-file.md` is its specification.
 
+mod criterion;
 mod header;
 mod matrix;
 #[cfg(feature = "train")]
@@ -9,7 +10,9 @@ use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensorError, SafeTensors};
 
 use crate::error::{Error, Result};
+pub use criterion::{Criterion, Level, MAX_LEVELS};
 pub use header::{FORMAT, Header, Label, MAX_LABELS};
+pub(crate) use matrix::Levels;
 pub use matrix::Matrix;
 #[cfg(feature = "train")]
 pub(crate) use write::{Precision, Writer};
@@ -63,6 +66,16 @@ impl<'a> ModelFile<'a> {
     /// The names of the weight matrices, in order.
     pub fn matrix_names(&self) -> impl Iterator<Item = &str> {
         self.names().into_iter().filter(|name| !name.starts_with(TEXT) && !name.ends_with(SCALE))
+    }
+
+    /// A weight matrix's rows and columns.
+    pub fn shape(&self, name: &str) -> Option<[usize; 2]> {
+        matrix::shape(&self.tensors.tensor(name).ok()?)
+    }
+
+    /// A weight matrix that is stored in 8 bits, as it is.
+    pub(crate) fn levels(&self, name: &str) -> Option<Levels<'a>> {
+        Levels::decode(&self.tensors.tensor(name).ok()?, &self.tensors.tensor(&format!("{name}{SCALE}")).ok()?)
     }
 
     /// A weight matrix, dequantised.

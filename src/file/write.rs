@@ -6,7 +6,7 @@ use half::f16;
 use safetensors::Dtype;
 use safetensors::tensor::TensorView;
 
-use super::{HEADER_KEY, Header, Matrix, SCALE, TEXT, checksum};
+use super::{HEADER_KEY, Header, Matrix, ModelFile, SCALE, TEXT, checksum};
 
 /// Bits a weight. The two integer forms have one scale for each row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,6 +24,19 @@ pub struct Writer {
 }
 
 impl Writer {
+    /// A file's texts and matrices as they are, but for those whose names start with `dropped`.
+    pub fn copy(file: &ModelFile, dropped: &str) -> Self {
+        let kept = file.tensors.iter().filter(|(name, _)| !name.trim_start_matches(TEXT).starts_with(dropped));
+        let own = |(name, view): (&str, TensorView)| {
+            (name.to_owned(), (view.dtype(), view.shape().to_vec(), view.data().to_vec()))
+        };
+        Self { tensors: kept.map(own).collect() }
+    }
+
+    pub fn append(&mut self, other: Self) {
+        self.tensors.extend(other.tensors);
+    }
+
     pub fn text(&mut self, name: &str, text: &str) {
         self.tensors.insert(format!("{TEXT}{name}"), (Dtype::U8, vec![text.len()], text.into()));
     }
@@ -90,20 +103,12 @@ fn int4_scale(row: &[f32]) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::file::{FORMAT, Label, ModelFile};
+    use crate::file::Label;
 
     #[test]
     fn weights_come_back_within_their_precision() {
         let label = Label { name: "problem".into(), scale: 1.0, offset: 0.0, no_below: 0.4, yes_above: 0.6 };
-        let header = Header {
-            format: FORMAT,
-            method: "han".into(),
-            labels: vec![label],
-            english: true,
-            config: BTreeMap::new(),
-            provenance: BTreeMap::new(),
-            checksum: 0,
-        };
+        let header = Header { labels: vec![label], ..Header::new("han") };
         let values: Vec<f32> = (0..60).map(|at| if at < 10 { 0.0 } else { (at as f32).sin() }).collect();
         let cases = [
             (Precision::F32, 10, 0.0),

@@ -2,8 +2,9 @@
 
 use burn::tensor::{Device, Tensor};
 
-use super::layers::{Weights, no_dropout, width};
+use super::layers::{no_dropout, width};
 use super::stack::Stack;
+use super::store::{Store, Stored};
 use super::windowed::{Reader, Windowed};
 use super::{Classifier, han};
 use crate::error::Result;
@@ -21,7 +22,7 @@ struct Flat {
 }
 
 pub fn open(file: &ModelFile, device: &Device) -> Result<Box<dyn Classifier>> {
-    let (weights, entries, labels) = (Weights::load(file, device)?, file.text("vocabulary")?, file.header.labels.len());
+    let (weights, entries, labels) = (Stored { file, device }, file.text("vocabulary")?, file.header.labels.len());
     let table = weights.get("table", entries.lines().count(), None)?;
     let stack = Stack::for_method(&file.header.method, &weights, width(&table), labels)?;
     Ok(Box::new(Windowed { reader: Flat { vocabulary: Vocabulary::new(entries.lines()), table, stack }, labels }))

@@ -4,7 +4,7 @@ use burn::tensor::{Device, Tensor};
 
 use super::Classifier;
 use super::bag::{Bag, Scorer};
-use super::layers::Weights;
+use super::store::{Store, Stored};
 use crate::error::Result;
 use crate::features::Term;
 use crate::file::{Matrix, ModelFile};
@@ -19,13 +19,12 @@ struct Linear {
 }
 
 pub fn open(file: &ModelFile, device: &Device) -> Result<Box<dyn Classifier>> {
-    let (weights, labels) = (Weights::load(file, device)?, file.header.labels.len());
+    let (store, labels) = (Stored { file, device }, file.header.labels.len());
     Bag::open(file, |features| {
-        Ok(Linear {
-            weight: weights.get("weight", features, labels)?,
-            bias: weights.get("bias", 1, labels)?,
-            weight_rows: file.matrix("weight")?,
-        })
+        store.check("weight", features, labels)?;
+        let weight_rows = file.matrix("weight")?;
+        let weight = ops::matrix(weight_rows.values.clone(), labels, device);
+        Ok(Linear { weight, bias: store.get("bias", 1, labels)?, weight_rows })
     })
 }
 

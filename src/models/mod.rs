@@ -11,6 +11,7 @@ pub mod layers;
 mod linear;
 #[cfg(feature = "research")]
 pub mod stack;
+pub mod store;
 #[cfg(feature = "research")]
 pub mod trees;
 #[cfg(feature = "research")]
@@ -48,6 +49,9 @@ pub fn is_core(method: &str) -> bool {
 }
 
 pub fn open(file: &ModelFile, device: &Device) -> Result<Box<dyn Classifier>> {
+    if !file.header.criteria.is_empty() {
+        return Err(Error::bad_file("this is a rubric model, which gives no hints. Use `peerhint rubric score`"));
+    }
     let method = file.header.method.as_str();
     let unknown =
         || Error::bad_file(format!("the model's method {method:?} is unknown to this version. Upgrade peerhint"));

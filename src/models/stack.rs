@@ -3,7 +3,8 @@
 use burn::tensor::Tensor;
 use burn::tensor::activation::softmax;
 
-use super::layers::{Attention, Dense, Dropout, Recurrent, Weights};
+use super::layers::{Attention, Dense, Dropout, Recurrent};
+use super::store::Store;
 use crate::error::{Error, Result};
 use crate::ops::{self, Activation, Cell, Segments};
 
@@ -71,7 +72,7 @@ enum Layer {
 }
 
 impl Stack {
-    pub fn new(weights: &Weights, stages: &[Stage], mut inputs: usize, labels: usize) -> Result<Self> {
+    pub fn new(weights: &impl Store, stages: &[Stage], mut inputs: usize, labels: usize) -> Result<Self> {
         let mut layers = Vec::new();
         for (index, &stage) in stages.iter().enumerate() {
             let name = format!("stage{index}");
@@ -99,7 +100,7 @@ impl Stack {
         Ok(Self { layers, output: Dense::new(weights, "output", inputs, labels)? })
     }
 
-    pub fn for_method(method: &str, weights: &Weights, inputs: usize, labels: usize) -> Result<Self> {
+    pub fn for_method(method: &str, weights: &impl Store, inputs: usize, labels: usize) -> Result<Self> {
         let (_, stages) =
             architecture(method).ok_or_else(|| Error::damaged_model("its method has no stack of layers"))?;
         Self::new(weights, stages, inputs, labels)
@@ -111,7 +112,7 @@ impl Stack {
         for layer in &self.layers {
             x = match layer {
                 Layer::Convolution(dense) => dense.forward(&neighbourhoods(x, segments), Activation::Relu),
-                Layer::Recurrent(recurrent) => recurrent.forward(x, segments),
+                Layer::Recurrent(recurrent) => recurrent.run(&recurrent.project(&x), segments),
                 Layer::Mean => mean(&x, segments),
                 Layer::Last(directions) => last_states(x, *directions, segments),
                 Layer::AttentionCapsules(attention, votes) => {

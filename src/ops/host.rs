@@ -23,3 +23,27 @@ pub async fn read(tensor: Tensor<2>) -> Result<Vec<f32>> {
     let data = tensor.into_data_async().await.map_err(|cause| failed(cause.to_string()))?;
     data.try_into_vec().map_err(|cause| failed(cause.to_string()))
 }
+
+/// The same for several matrices. A GPU joins them first, since each read from it is a wait.
+pub async fn read_all<const N: usize>(tensors: [Tensor<2>; N]) -> Result<[Vec<f32>; N]> {
+    let mut all = [const { Vec::new() }; N];
+    if cfg!(feature = "gpu") && !super::is_cpu(&tensors[0].device()) {
+        let sizes = tensors.each_ref().map(|tensor| tensor.shape().num_elements());
+        let columns = tensors.into_iter().zip(sizes).map(|(tensor, size)| tensor.reshape([size, 1]));
+        let mut joined = read(Tensor::cat(columns.collect(), 0)).await?;
+        for (values, size) in all.iter_mut().zip(sizes).rev() {
+            *values = joined.split_off(joined.len() - size);
+        }
+    } else {
+        for (values, tensor) in all.iter_mut().zip(tensors) {
+            *values = read(tensor).await?;
+        }
+    }
+    Ok(all)
+}
+
+/// The rows for one pass through a network whose widest matrix has this many columns. On the CPU that matrix stays near
+/// the core's cache. A GPU gets as much as WebGPU's default limits on a buffer and a dispatch allow.
+pub fn batch_rows(columns: usize, device: &Device) -> usize {
+    if super::is_cpu(device) { 512 } else { ((24 << 20) / columns).min(60_000) }
+}

@@ -8,9 +8,12 @@
 mod backward;
 #[cfg(feature = "cpu")]
 mod cpu;
-#[cfg(feature = "webgpu")]
+mod factor;
+#[cfg(feature = "gpu")]
 mod gpu;
 mod host;
+#[cfg(not(feature = "cpu"))]
+mod no_cpu;
 mod segments;
 #[cfg(all(test, feature = "train"))]
 mod tests;
@@ -19,12 +22,23 @@ use burn::backend::tensor::FloatTensor;
 use burn::backend::{Backend, Dispatch, backend_extension};
 use burn::tensor::Tensor;
 
+#[cfg(feature = "cpu")]
+pub use cpu::factor::{is_cpu, pack};
 #[cfg(feature = "train")]
-pub(crate) use cpu::math::{add_scaled, dot, vectorized};
-pub use host::{gather, matrix, read};
+pub(crate) use cpu::math::sigmoid;
+#[cfg(all(feature = "cpu", feature = "research"))]
+pub(crate) use cpu::{
+    math::{add_scaled, dot, exp, highest, sum_of, vectorized},
+    multiply::View,
+    packed::Packed,
+};
+pub use factor::Factor;
+pub use host::{batch_rows, gather, matrix, read, read_all};
+#[cfg(not(feature = "cpu"))]
+pub use no_cpu::{is_cpu, pack};
 pub use segments::Segments;
 
-/// The widest recurrent layer: the GPU kernel gives each unit one thread of a workgroup.
+/// The widest recurrent layer on a GPU, whose kernel gives each unit one thread of a workgroup.
 pub const MAX_HIDDEN: usize = 256;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -48,7 +62,7 @@ impl Cell {
     }
 }
 
-#[backend_extension(Flex: cfg(feature = "cpu"), Cube: cfg(feature = "webgpu"), Autodiff: cfg(feature = "train"))]
+#[backend_extension(Flex: cfg(feature = "cpu"), Cube: cfg(feature = "gpu"), Autodiff: cfg(feature = "train"))]
 trait Fused: Backend {
     fn product(x: FloatTensor<Self>, weight: FloatTensor<Self>) -> FloatTensor<Self>;
     fn activate(x: FloatTensor<Self>, bias: FloatTensor<Self>, activation: Activation) -> FloatTensor<Self>;

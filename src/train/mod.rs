@@ -7,6 +7,7 @@ mod lessons;
 mod methods;
 mod neural;
 mod pretrained;
+pub mod rubric;
 mod settings;
 mod trainer;
 mod variations;
@@ -15,6 +16,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use burn::tensor::Device;
 pub use lessons::is_english;
 use methods::{Features, Pace};
 pub use methods::{METHODS, Method};
@@ -53,6 +55,8 @@ pub struct Options<'a> {
     pub checkpoint: Option<(PathBuf, Duration)>,
     /// Frozen encoders' states, which clones of these options share.
     pub features: Features,
+    /// Where networks learn. By default, the CPU.
+    pub device: Option<Device>,
     /// Notes for the model file's header.
     pub provenance: BTreeMap<String, String>,
 }

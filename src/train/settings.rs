@@ -46,7 +46,8 @@ impl Setting {
     }
 }
 
-pub struct Settings(BTreeMap<&'static str, f64>);
+/// Each value, and whether the user gave it.
+pub struct Settings(BTreeMap<&'static str, (f64, bool)>);
 
 impl Method {
     pub fn own_settings(&self) -> impl Iterator<Item = &'static Setting> + Clone {
@@ -61,39 +62,50 @@ impl Method {
 
 impl Settings {
     pub fn new(method: &Method, adapting: bool, changes: &[(String, f64)]) -> Result<Self> {
-        let default = |setting: &Setting| (setting.name, if adapting { setting.adapting } else { setting.default });
-        let mut values: BTreeMap<_, _> = method.settings().map(default).collect();
+        Self::of(method.name, method.settings(), adapting, changes)
+    }
+
+    /// `owner` is for messages.
+    pub fn of(
+        owner: &str,
+        settings: impl Iterator<Item = &'static Setting> + Clone,
+        adapting: bool,
+        changes: &[(String, f64)],
+    ) -> Result<Self> {
+        let default = |setting: &Setting| if adapting { setting.adapting } else { setting.default };
+        let mut values: BTreeMap<_, _> =
+            settings.clone().map(|setting| (setting.name, (default(setting), false))).collect();
         for (name, value) in changes {
-            let Some(setting) = method.settings().find(|setting| setting.name == name) else {
-                let valid: Vec<_> = method.settings().map(|setting| setting.name).collect();
-                return Err(bad_input(format!(
-                    "{} has no setting {name:?}. It has: {}",
-                    method.name,
-                    valid.join(", ")
-                )));
+            let Some(setting) = settings.clone().find(|setting| setting.name == name) else {
+                let valid: Vec<_> = settings.map(|setting| setting.name).collect();
+                return Err(bad_input(format!("{owner} has no setting {name:?}. It has: {}", valid.join(", "))));
             };
             if !setting.range.contains(value) || (setting.is_count && value.fract() != 0.0) {
                 let kind = if setting.is_count { "a whole number" } else { "a number" };
                 let (low, high) = (setting.range.start(), setting.range.end());
                 return Err(bad_input(format!("{name} must be {kind} from {low} to {high}, not {value}")));
             }
-            values.insert(setting.name, *value);
+            values.insert(setting.name, (*value, true));
         }
         Ok(Self(values))
     }
 
     /// Panics on a name that the method does not declare.
     pub fn real(&self, name: &str) -> f32 {
-        self.0[name] as f32
+        self.0[name].0 as f32
     }
 
     pub fn count(&self, name: &str) -> usize {
-        self.0[name] as usize
+        self.0[name].0 as usize
+    }
+
+    pub fn is_changed(&self, name: &str) -> bool {
+        self.0[name].1
     }
 }
 
 impl fmt::Display for Settings {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(" "))
+        f.write_str(&self.0.iter().map(|(name, (value, _))| format!("{name}={value}")).collect::<Vec<_>>().join(" "))
     }
 }

@@ -11,7 +11,7 @@ use super::{Method, Options, Progress, bad_input, calibrate, distil};
 use crate::Detector;
 use crate::data::Examples;
 use crate::error::Result;
-use crate::file::{FORMAT, Header, Label, MAX_LABELS, ModelFile, Writer};
+use crate::file::{Header, Label, MAX_LABELS, ModelFile, Writer};
 use crate::models::Detail;
 
 pub struct Trainer<'a> {
@@ -130,15 +130,7 @@ fn header(examples: &Examples, options: &Options, settings: &Settings, base: Opt
     let provenance =
         options.provenance.clone().into_iter().chain(notes.map(|(key, value)| (key.to_owned(), value))).collect();
     let english = base.map_or_else(|| is_english(examples), |base| base.header.english);
-    Ok(Header {
-        format: FORMAT,
-        method: options.method.to_owned(),
-        labels,
-        english,
-        config: BTreeMap::new(),
-        provenance,
-        checksum: 0,
-    })
+    Ok(Header { labels, english, provenance, ..Header::new(options.method) })
 }
 
 fn logits(detector: &Detector, lessons: &[&Lesson]) -> Result<Vec<Vec<f32>>> {

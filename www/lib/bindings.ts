@@ -11,11 +11,13 @@ export interface ModelInfo {
   hasEncoder: boolean;
 }
 
-/** The CPU modules answer at once, and the WebGPU module with a promise. */
+/** Analyses for `unpack`. The CPU modules answer at once, and the WebGPU module with a promise. */
+export type Packed = Float32Array | Promise<Float32Array>;
+
 export interface WasmDetector {
   info(): ModelInfo;
-  analyze(text: string): Analysis | Promise<Analysis>;
-  analyzeAll(texts: string[]): Analysis[] | Promise<Analysis[]>;
+  analyze(text: string): Packed;
+  analyzeAll(texts: string[]): Packed;
 }
 
 export interface Bindings {

@@ -5,6 +5,7 @@ import type { Bytes } from "./download.js";
 import { disposedError, explain, PeerhintError } from "./errors.js";
 import { Instance } from "./instance.js";
 import type { Analysis, Engine } from "./types.js";
+import { unpack } from "./unpack.js";
 
 /** A way to get a model's results: on one engine, or on whichever is faster. */
 export interface Runner {
@@ -53,12 +54,14 @@ export class EngineRunner implements Runner {
   }
 
   analyze(text: string): Analysis | Promise<Analysis> {
-    return this.#run((detector) => detector.analyze(text));
+    const packed = this.#run((detector) => detector.analyze(text));
+    const first = (numbers: Float32Array): Analysis => unpack(numbers, this.info.labels)[0] as Analysis;
+    return packed instanceof Promise ? packed.then(first) : first(packed);
   }
 
   step(batch: Batch): Promise<void> {
-    return batch.advance(SLICE_SIZE[this.#compiled.name], (texts) =>
-      this.#run((detector) => detector.analyzeAll(texts)),
+    return batch.advance(SLICE_SIZE[this.#compiled.name], async (texts) =>
+      unpack(await this.#run((detector) => detector.analyzeAll(texts)), this.info.labels),
     );
   }
 

@@ -11,6 +11,8 @@ mod xml;
 
 use std::io::{Cursor, Read};
 
+use encoding_rs::Encoding;
+
 use super::decode::{self, Guess, Text};
 use super::header::Likeness;
 use super::limits::Limited;
@@ -30,7 +32,7 @@ pub(super) struct Opened<'a> {
 }
 
 impl<'a> Opened<'a> {
-    fn new<S: AsRef<str>>(
+    pub fn new<S: AsRef<str>>(
         columns: impl IntoIterator<Item = S>,
         records: impl Iterator<Item = Result<Record, Error>> + Send + 'a,
     ) -> Self {
@@ -64,7 +66,7 @@ pub(super) fn open<'a>(source: Source<'a>, options: &Options) -> Result<Opened<'
 }
 
 /// The first bytes, and a source that still has them.
-fn peek(mut source: Source) -> Result<(Vec<u8>, Source), Error> {
+pub(super) fn peek(mut source: Source) -> Result<(Vec<u8>, Source), Error> {
     let mut start = Vec::new();
     source.by_ref().take(4096).read_to_end(&mut start)?;
     Ok((start.clone(), Box::new(Cursor::new(start).chain(source))))
@@ -78,8 +80,8 @@ fn open_uncompressed<'a>(start: &[u8], source: Source<'a>, options: &Options) ->
         return archive::open_tar(source);
     }
     let encoding = decode::declared(start, options.encoding.as_deref())?;
-    let is_utf16 = encoding.is_some_and(|encoding| !encoding.is_ascii_compatible());
-    if let Some(kind) = binary_kind(start).filter(|_| !is_utf16) {
+
+    if let Some(kind) = binary_kind(start, encoding) {
         return Err(Error::File(format!("row 1: this is {kind}; give a CSV, xlsx or JSON file, or a Moodle backup")));
     }
     let mut text = Text::new(source, encoding);
@@ -102,10 +104,12 @@ fn starts_with_any_case(text: &str, prefix: &str) -> bool {
     text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
 }
 
-fn binary_kind(start: &[u8]) -> Option<&'static str> {
+pub(super) fn binary_kind(start: &[u8], encoding: Option<&'static Encoding>) -> Option<&'static str> {
     // A stray control character or two can be pasted into a comment. In compressed data they are one byte in ten.
     let controls = start.iter().filter(|byte| matches!(byte, 0..=8 | 14..=26)).count();
-    if start.starts_with(b"%PDF") {
+    if encoding.is_some_and(|encoding| !encoding.is_ascii_compatible()) {
+        None
+    } else if start.starts_with(b"%PDF") {
         Some("a PDF, a binary file")
     } else if start.starts_with(b"\xd0\xcf\x11\xe0") {
         Some("a binary Office file, either an old .xls or one with a password")

@@ -6,8 +6,9 @@ pub mod tokenizer;
 use burn::tensor::{Device, Tensor};
 
 use super::Classifier;
-use super::layers::{Dense, Weights, no_dropout};
+use super::layers::{Dense, no_dropout};
 use super::stack::Stack;
+use super::store::Stored;
 use super::windowed::{Reader, Windowed};
 use crate::error::Result;
 use crate::features::Pieces;
@@ -25,10 +26,10 @@ pub struct Encoder<Head> {
 
 impl<Head> Encoder<Head> {
     /// `head` gets the weights and the width of a state.
-    pub fn open(file: &ModelFile, device: &Device, head: impl FnOnce(&Weights, usize) -> Result<Head>) -> Result<Self> {
+    pub fn open(file: &ModelFile, device: &Device, head: impl FnOnce(&Stored, usize) -> Result<Head>) -> Result<Self> {
         let shape =
             Shape { heads: file.header.number("heads")? as usize, epsilon: file.header.number("epsilon")? as f32 };
-        let weights = Weights::load(file, device)?;
+        let weights = Stored { file, device };
         let network = Network::new(&weights, shape)?;
         Ok(Self {
             tokenizer: Tokenizer::new(file.text("tokenizer")?, network.limits())?,

@@ -1,9 +1,10 @@
-//! A BERT encoder (Devlin et al. 2019) .
+//! A BERT encoder (Devlin et al. 2019).
 
 use burn::tensor::Tensor;
 
 use crate::error::{Error, Result};
-use crate::models::layers::{Dense, Dropout, Weights, width};
+use crate::models::layers::{Dense, Dropout, width};
+use crate::models::store::Store;
 use crate::ops::{self, Activation, Segments};
 
 #[derive(Debug, Clone, Copy)]
@@ -17,7 +18,6 @@ pub struct Network {
     positions: Tensor<2>,
     norm: Norm,
     layers: Vec<Layer>,
-
     heads: usize,
 }
 
@@ -31,7 +31,7 @@ struct Layer {
 }
 
 impl Network {
-    pub fn new(weights: &Weights, shape: Shape) -> Result<Self> {
+    pub fn new(weights: &impl Store, shape: Shape) -> Result<Self> {
         let table = weights.get("table", None, None)?;
         let n = width(&table);
         if !n.is_multiple_of(shape.heads) {
@@ -51,12 +51,11 @@ impl Network {
         };
         let names = (0..)
             .map(|index| format!("layer{index}"))
-            .take_while(|name| weights.0.contains_key(&format!("{name}.qkv.weight")));
+            .take_while(|name| weights.shape(&format!("{name}.qkv.weight")).is_some());
         Ok(Self {
             positions: weights.get("positions", None, n)?,
             norm: norm("norm")?,
             layers: names.map(layer).collect::<Result<_>>()?,
-
             heads: shape.heads,
             table,
         })
@@ -97,7 +96,7 @@ struct Norm {
 }
 
 impl Norm {
-    fn new(weights: &Weights, name: &str, n: usize, epsilon: f32) -> Result<Self> {
+    fn new(weights: &impl Store, name: &str, n: usize, epsilon: f32) -> Result<Self> {
         Ok(Self {
             gain: weights.get(&format!("{name}.gain"), 1, n)?,
             bias: weights.get(&format!("{name}.bias"), 1, n)?,

@@ -5,6 +5,8 @@
 //! how far it *moved* the reading in each direction, times the attention on the states that carry that move. The shares
 //! and the bias add up to the logit exactly.
 
+use std::ops::Range;
+
 use burn::tensor::{Device, Tensor};
 
 use crate::error::Result;
@@ -15,7 +17,7 @@ pub struct Credit {
     /// The sentence head with its two directions' parts side by side, and then zeros up to a whole vector.
     head: Tensor<2>,
     bias: Vec<f32>,
-    pub columns: usize,
+    columns: usize,
 }
 
 impl Credit {
@@ -36,22 +38,21 @@ impl Credit {
         ops::product(states, &self.head)
     }
 
-    /// For one sentence, `[words + 1, labels]`: each word's shares, then the bias.
-    pub fn shares(&self, readings: &[f32], attention: &[f32]) -> Vec<f32> {
+    /// Appends `[words + 1, labels]` for the sentence in these `rows`: each word's shares, then the bias.
+    pub fn share(&self, readings: &[f32], attention: &[f32], rows: Range<usize>, shares: &mut Vec<f32>) {
         let labels = self.bias.len();
-        let reading = |word: usize, column: usize| {
-            if word < attention.len() { readings[word * self.columns + column] } else { 0.0 }
-        };
-        let (mut shares, mut before) = (Vec::with_capacity((attention.len() + 1) * labels), 0.0);
-        for (word, own) in attention.iter().enumerate() {
+        let reading =
+            |row: usize, column: usize| if rows.contains(&row) { readings[row * self.columns + column] } else { 0.0 };
+        shares.reserve((rows.len() + 1) * labels);
+        let mut before = 0.0;
+        for row in rows.clone() {
             shares.extend((0..labels).map(|label| {
-                let forward = reading(word, label) - reading(word.wrapping_sub(1), label);
-                let backward = reading(word, labels + label) - reading(word + 1, labels + label);
-                forward * (1.0 - before) + backward * (before + own)
+                let forward = reading(row, label) - reading(row.wrapping_sub(1), label);
+                let backward = reading(row, labels + label) - reading(row + 1, labels + label);
+                forward * (1.0 - before) + backward * (before + attention[row])
             }));
-            before += own;
+            before += attention[row];
         }
         shares.extend(&self.bias);
-        shares
     }
 }

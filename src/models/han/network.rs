@@ -6,75 +6,60 @@
 use burn::tensor::Tensor;
 
 use crate::error::Result;
-use crate::models::layers::{Attention, Dense, Dropout, Recurrent, Weights};
+use crate::models::layers::{Attention, Dense, Dropout, Recurrent};
+use crate::models::store::Store;
 use crate::ops::{self, Activation, Cell, Segments};
 
 pub struct Network {
-    words: Level,
-    sentences: Level,
-    #[cfg_attr(not(feature = "train"), allow(dead_code, reason = "inference reads it word by word, through `Credit`"))]
+    pub words: Level,
+    pub sentences: Level,
     pub sentence_head: Dense,
     hidden: Dense,
     output: Dense,
 }
 
-pub struct EncodedSentences {
-    /// `[sentences, width]`
-    pub vectors: Tensor<2>,
-    /// `[words, 1]`
-    pub attention: Tensor<2>,
-    /// `[words, width]`
-    pub states: Tensor<2>,
-}
-
 impl Network {
-    pub fn new(weights: &Weights, vector_width: usize, labels: usize) -> Result<Self> {
+    pub fn new(weights: &impl Store, vector_width: usize, labels: usize) -> Result<Self> {
         let words = Level::new(weights, "words", vector_width)?;
-        let sentences = Level::new(weights, "sentences", words.width())?;
-        let sentence_head = Dense::new(weights, "sentence_head", words.width(), labels)?;
-        let hidden = Dense::new(weights, "hidden", sentences.width(), None)?;
+        let sentences = Level::new(weights, "sentences", words.bigru.outputs())?;
+        let sentence_head = Dense::new(weights, "sentence_head", words.bigru.outputs(), labels)?;
+        let hidden = Dense::new(weights, "hidden", sentences.bigru.outputs(), None)?;
         let output = Dense::new(weights, "output", hidden.outputs(), labels)?;
         Ok(Self { words, sentences, sentence_head, hidden, output })
     }
 
-    pub fn sentence_width(&self) -> usize {
-        self.words.width()
-    }
-
-    pub fn encode(&self, word_vectors: Tensor<2>, sentences: &Segments, dropout: Dropout) -> EncodedSentences {
-        let (states, attention) = self.words.forward(dropout("dropout", word_vectors), sentences);
-        let vectors = ops::weighted_sum(&states, &attention, sentences);
-        EncodedSentences { vectors, attention, states }
-    }
-
-    /// `[passages, labels]`
-    pub fn judge(&self, sentence_vectors: Tensor<2>, passages: &Segments, dropout: Dropout) -> Tensor<2> {
-        let (states, attention) = self.sentences.forward(sentence_vectors, passages);
-        let hidden = self.hidden.forward(&ops::weighted_sum(&states, &attention, passages), Activation::Relu);
+    /// `[passages, labels]`, from the sentence vectors' projection onto the second level's gates.
+    pub fn judge(&self, gates: &Tensor<2>, passages: &Segments, dropout: Dropout) -> Tensor<2> {
+        let hidden = self.hidden.forward(&self.sentences.encode(gates, passages).vectors, Activation::Relu);
         self.output.forward(&dropout("head-dropout", hidden), Activation::Identity)
     }
 }
 
 /// A BiGRU with attention over its states.
-struct Level {
-    bigru: Recurrent,
+pub struct Level {
+    pub bigru: Recurrent,
     attention: Attention,
 }
 
+pub struct Encoded {
+    /// `[segments, width]`
+    pub vectors: Tensor<2>,
+    /// `[rows, 1]`
+    pub attention: Tensor<2>,
+    /// `[rows, width]`
+    pub states: Tensor<2>,
+}
+
 impl Level {
-    fn new(weights: &Weights, name: &str, inputs: usize) -> Result<Self> {
+    fn new(weights: &impl Store, name: &str, inputs: usize) -> Result<Self> {
         let bigru = Recurrent::new(weights, name, inputs, Cell::Gru, 2)?;
         Ok(Self { attention: Attention::new(weights, name, bigru.outputs())?, bigru })
     }
 
-    fn width(&self) -> usize {
-        self.bigru.outputs()
-    }
-
-    /// The states, and the attention on each.
-    fn forward(&self, x: Tensor<2>, segments: &Segments) -> (Tensor<2>, Tensor<2>) {
-        let states = self.bigru.forward(x, segments);
+    /// `gates` is the input as the BiGRU [projects](Recurrent::project) it.
+    pub fn encode(&self, gates: &Tensor<2>, segments: &Segments) -> Encoded {
+        let states = self.bigru.run(gates, segments);
         let attention = self.attention.forward(&states, segments);
-        (states, attention)
+        Encoded { vectors: ops::weighted_sum(&states, &attention, segments), attention, states }
     }
 }

@@ -8,11 +8,12 @@ macro_rules! vectorized {
 }
 pub(crate) use vectorized;
 
+/// Adding 1.5 * 2^23 rounds to an integer and leaves it in the low bits.
+const ROUND: f32 = 12_582_912.0;
+
 /// Relative error about 1e-6. It saturates at e^±80, where nothing downstream overflows.
 #[inline(always)]
 pub fn exp(x: f32) -> f32 {
-    // Adding 1.5 * 2^23 rounds to an integer and leaves it in the low bits.
-    const ROUND: f32 = 12_582_912.0;
     let x = if x < -80.0 { -80.0 } else { x };
     let x = if x > 80.0 { 80.0 } else { x };
     let shifted = x * std::f32::consts::LOG2_E + ROUND;
@@ -24,12 +25,30 @@ pub fn exp(x: f32) -> f32 {
 
 #[inline(always)]
 pub fn sigmoid(x: f32) -> f32 {
-    1.0 / (1.0 + exp(-x))
+    0.5 + 0.5 * tanh(0.5 * x)
 }
 
+/// The minimax rational function of degrees 5 and 6, at half the cost of an exponential. Its error is under 5e-6 up to
+/// 5.7, where it levels off 3e-5 short of one.
 #[inline(always)]
 pub fn tanh(x: f32) -> f32 {
-    1.0 - 2.0 / (1.0 + exp(2.0 * x))
+    let x = if x < -5.7 { -5.7 } else { x };
+    let x = if x > 5.7 { 5.7 } else { x };
+    let s = x * x;
+    x * (0.999_979_3 + s * (0.115_065_23 + s * 0.001_533_409_7))
+        / (1.0 + s * (0.448_330_34 + s * (0.017_710_257 + s * 5.759_576e-5)))
+}
+
+/// The nearest integer, for a value that has one in range.
+#[inline(always)]
+pub fn round(x: f32) -> i16 {
+    (x + ROUND).to_bits() as i16
+}
+
+/// The largest magnitude, or NaN if there is one. Magnitudes order as their bits do, and integer maxima vectorise.
+#[inline(always)]
+pub fn peak(values: &[f32]) -> f32 {
+    f32::from_bits(values.iter().fold(0, |peak, value| value.abs().to_bits().max(peak)))
 }
 
 /// The standard normal distribution function, by Abramowitz and Stegun's formula 7.1.26 for erf.
@@ -67,10 +86,24 @@ pub fn add_scaled(sum: &mut [f32], scale: f32, values: &[f32]) {
     }
 }
 
+/// In several lanes at once, like [`sum_of`].
+#[inline(always)]
+pub fn highest(values: &[f32]) -> f32 {
+    let higher = |top: f32, value: &f32| if *value > top { *value } else { top };
+    let (chunks, rest) = values.as_chunks::<8>();
+    let mut lanes = [f32::MIN; 8];
+    for chunk in chunks {
+        for lane in 0..8 {
+            lanes[lane] = higher(lanes[lane], &chunk[lane]);
+        }
+    }
+    lanes.iter().chain(rest).fold(f32::MIN, higher)
+}
+
 /// Replaces scores by the softmax of `scale * scores`.
 #[inline(always)]
 pub fn softmax(scores: &mut [f32], scale: f32) {
-    let top = scores.iter().fold(f32::MIN, |top, &score| if score > top { score } else { top });
+    let top = highest(scores);
     for score in scores.iter_mut() {
         *score = exp((*score - top) * scale);
     }

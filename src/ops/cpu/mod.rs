@@ -2,8 +2,10 @@
 //! processor turns out to have.
 
 pub mod attention;
+pub mod factor;
 pub mod math;
 pub mod multiply;
+pub mod packed;
 pub mod recurrent;
 pub mod rows;
 
@@ -28,13 +30,11 @@ pub fn tensor(values: Vec<f32>, columns: usize) -> FlexTensor {
     FlexTensor::from_data(TensorData::new(values, shape))
 }
 
-/// Up to this many weights stay in a core's cache, and need none of the packing that burn's general product does.
-const SMALL: usize = 1 << 16;
-
 impl Fused for Flex {
     fn product(x: FlexTensor, weight: FlexTensor) -> FlexTensor {
-        // Only encoders have large matrices, and students' module is smaller without the code for them.
-        if cfg!(feature = "research") && weight.shape().num_elements() > SMALL {
+        // Up to this many weights stay in a core's cache, and need none of the packing that burn's general product
+        // does. Only training has more, since a file's large matrices are `Packed`.
+        if cfg!(feature = "train") && weight.shape().num_elements() > 1 << 16 {
             return Self::float_matmul(x, weight);
         }
         with_views([&x, &weight], |[x, weight]| {
@@ -51,8 +51,12 @@ impl Fused for Flex {
     }
 
     fn recur(gates: FlexTensor, recurrent: FlexTensor, bias: FlexTensor, cell: Cell, segments: Segments) -> FlexTensor {
-        with_views([&gates, &recurrent, &bias], |inputs| {
-            tensor(recurrent::recur(inputs, cell, &segments), inputs[1].rows)
+        with_views([&gates, &recurrent, &bias], |[gates, recurrent, bias]| {
+            let (h, width) = (bias.columns / 4, recurrent.columns);
+            let mut step = |direction: usize, states: View, gates: &mut [f32]| {
+                multiply(states, recurrent.block(direction * h..(direction + 1) * h, 0..width), gates, width)
+            };
+            tensor(recurrent::recur([gates, bias], cell, &segments, &mut step), recurrent.rows)
         })
     }
 

@@ -27,6 +27,11 @@ impl<'a> View<'a> {
         &self.values[row * self.row_stride..][..self.columns]
     }
 
+    #[inline(always)]
+    pub fn at(&self, row: usize, column: usize) -> f32 {
+        self.values[row * self.row_stride + column * self.column_stride]
+    }
+
     pub fn block(self, rows: Range<usize>, columns: Range<usize>) -> Self {
         assert!(rows.end <= self.rows && columns.end <= self.columns);
         let values = &self.values[rows.start * self.row_stride + columns.start * self.column_stride..];
@@ -44,7 +49,7 @@ impl<'a> View<'a> {
         buffer.resize(self.rows * width, 0.0);
         for (row, copy) in buffer.chunks_exact_mut(width).enumerate() {
             for (column, value) in copy[..self.columns].iter_mut().enumerate() {
-                *value = self.values[row * self.row_stride + column * self.column_stride];
+                *value = self.at(row, column);
             }
         }
         View::new(buffer, width)
@@ -92,9 +97,7 @@ fn strip<S: Simd, const ROWS: usize, const VECTORS: usize>(
             1.. => tile::<S, ROWS, 1>(simd, a, b, out, stride),
             0 => {
                 for row in 0..ROWS {
-                    let term =
-                        |k: usize| a.values[row * a.row_stride + k * a.column_stride] * b.values[k * b.row_stride];
-                    out[row * stride] = (0..a.columns).map(term).sum();
+                    out[row * stride] = (0..a.columns).map(|k| a.at(row, k) * b.at(k, 0)).sum();
                 }
                 1
             }

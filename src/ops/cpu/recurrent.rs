@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::math::{sigmoid, tanh, vectorized};
-use super::multiply::{View, multiply};
+use super::multiply::View;
 use crate::ops::{Cell, Segments};
 
 /// The order of work: all sequences advance together, longest first, so those still running are always a prefix and one
@@ -62,17 +62,20 @@ pub fn advance(cell: Cell, gates: &mut [f32], input: &[f32], bias: &[f32], state
     }
 }
 
-pub fn recur([inputs, recurrent, bias]: [View; 3], cell: Cell, segments: &Segments) -> Vec<f32> {
-    let (directions, h, width) = (bias.rows, bias.columns / 4, recurrent.columns);
+/// Writes a direction's states times its recurrent matrix to the gates.
+pub type Step<'a> = &'a mut dyn FnMut(usize, View, &mut [f32]);
+
+pub fn recur([inputs, bias]: [View; 2], cell: Cell, segments: &Segments, multiply: Step) -> Vec<f32> {
+    let (directions, h) = (bias.rows, bias.columns / 4);
+    let width = cell.gates() * h;
     let schedule = Schedule::new(segments);
     let mut out = vec![0.0; inputs.rows * directions * h];
     for direction in 0..directions {
-        let recurrent = recurrent.block(direction * h..(direction + 1) * h, 0..width);
         let [mut states, mut memories, mut gates] = [h, h, width].map(|size| vec![0.0; segments.count() * size]);
         for step in 0..schedule.steps() {
             let rows = schedule.rows(step, direction);
             if step > 0 {
-                multiply(View::new(&states[..rows.len() * h], h), recurrent, &mut gates, width);
+                multiply(direction, View::new(&states[..rows.len() * h], h), &mut gates);
             }
             vectorized!(for (at, row) in rows.enumerate() {
                 let (state, input) = (&mut states[at * h..][..h], &inputs.row(row)[direction * width..]);

@@ -7,11 +7,11 @@ use crate::error::Result;
 use crate::file::Writer;
 use crate::models::encoder::network::{Network, Shape};
 use crate::models::encoder::tokenizer::Tokenizer;
-use crate::models::layers::{Dense, Dropout, Weights};
+use crate::models::layers::{Dense, Dropout};
 use crate::models::stack::mean;
 use crate::ops::Activation;
 use crate::train::lessons::{Lesson, Target};
-use crate::train::neural::{self, Initializer, Item, Learner, Output, Part};
+use crate::train::neural::{self, Initializer, Item, Learner, Output, Part, Weights};
 use crate::train::pretrained::{DEFAULT_ENCODER, Pretrained};
 use crate::train::{Fitted, Job, Setting};
 
@@ -44,7 +44,7 @@ struct Encoder<'a> {
 fn fit(job: &Job) -> Result<Fitted> {
     let pretrained = Pretrained::open(job.options.encoder.unwrap_or(DEFAULT_ENCODER), job.progress)?;
     let (shape, mut start) =
-        (pretrained.shape(), Initializer::new(pretrained.weights(job.settings.count("window"))?, job));
+        (pretrained.shape(), Initializer::new(pretrained.weights(job.settings.count("window"))?, job.options.seed));
     let network = Network::new(&start.weights, shape)?;
     let tokenizer = Tokenizer::new(&pretrained.tokenizer()?, network.limits())?;
     start.dense("head", network.width(), job.header.labels.len());

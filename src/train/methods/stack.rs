@@ -3,10 +3,10 @@
 use burn::tensor::Tensor;
 
 use crate::error::Result;
-use crate::models::layers::{Dropout, Weights, width};
+use crate::models::layers::{Dropout, width};
 use crate::models::stack::{CAPSULE_WIDTH, CAPSULES, KERNEL, Stack, Stage, architecture};
 use crate::ops::MAX_HIDDEN;
-use crate::train::neural::{self, Initializer, Item, Output};
+use crate::train::neural::{self, Initializer, Item, Output, Weights};
 use crate::train::{Job, Setting};
 
 pub const SETTINGS: &[Setting] = &[Setting::count(
@@ -18,7 +18,7 @@ pub const SETTINGS: &[Setting] = &[Setting::count(
 
 /// Adds a stack's random starting weights, for vectors of `inputs` numbers.
 pub fn start(mut inputs: usize, weights: Weights, job: &Job) -> Weights {
-    let (mut start, units) = (Initializer::new(weights, job), job.settings.count("units"));
+    let (mut start, units) = (Initializer::new(weights, job.options.seed), job.settings.count("units"));
     for (index, &stage) in architecture(&job.header.method).into_iter().flat_map(|(_, stages)| stages).enumerate() {
         let name = format!("stage{index}");
         inputs = match stage {

@@ -5,10 +5,8 @@ use std::collections::BTreeMap;
 use burn::tensor::Device;
 use rayon::prelude::*;
 
-use super::step::Gradients;
-use super::to_matrix;
+use super::{Gradients, Weights, to_matrix};
 use crate::file::Matrix;
-use crate::models::layers::Weights;
 use crate::ops::{self, add_scaled, dot, vectorized};
 
 const BETAS: [f32; 2] = [0.9, 0.999];
@@ -34,7 +32,9 @@ impl Adam {
         rate: impl Fn(&str) -> f32 + Sync,
         decay: f32,
     ) -> bool {
-        let summed: Vec<_> = gradients.into_par_iter().map(|(name, shards)| (name, sum(shards))).collect();
+        let mut by_name = BTreeMap::<_, Vec<_>>::new();
+        gradients.into_iter().for_each(|(name, shard)| by_name.entry(name).or_default().push(shard));
+        let summed: Vec<_> = by_name.into_par_iter().map(|(name, shards)| (name, sum(shards))).collect();
         let norm = summed.iter().map(|(_, (_, squares))| squares).sum::<f32>().sqrt();
         let clip = (MAX_NORM / norm).min(1.0);
         self.steps += 1;
@@ -106,7 +106,7 @@ mod tests {
         for step in 1..5 {
             let (a, b) = (values(step as f32), values(-0.3 * step as f32));
             (expected, state) = oracle.step(0.01, expected, matrix(a.clone()) + matrix(b.clone()), state);
-            assert!(adam.step(&mut weights, [("w".to_owned(), vec![a, b])].into(), |_| 0.01, 0.1));
+            assert!(adam.step(&mut weights, vec![("w".to_owned(), a), ("w".to_owned(), b)], |_| 0.01, 0.1));
         }
         weights.0["w"].to_data().assert_approx_eq::<f32>(&expected.into_data(), Tolerance::absolute(1e-5));
     }

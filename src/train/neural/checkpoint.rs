@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use burn::tensor::Device;
 
-use super::{Best, State, to_matrix};
+use super::{Best, State, Weights, to_matrix};
 use crate::error::{Error, ErrorKind, Result};
 use crate::file::{Header, Matrix, ModelFile, Precision, Writer};
-use crate::models::layers::Weights;
+use crate::models::store::Store;
 use crate::ops;
 use crate::train::Job;
 

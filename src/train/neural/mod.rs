@@ -14,12 +14,12 @@ use rand_chacha::ChaCha8Rng;
 use super::lessons::{Lesson, Target};
 use super::{Job, Setting, bad_input, rng};
 use crate::error::Result;
-use crate::models::layers::{Dropout, Weights};
+use crate::models::layers::Dropout;
 use crate::ops::Segments;
-use adam::Adam;
+pub use adam::Adam;
 use checkpoint::Checkpoint;
 pub use loss::Output;
-pub use weights::{Initializer, to_matrix, write};
+pub use weights::{Gradients, Initializer, Weights, to_matrix, write};
 
 /// For networks that learn from scratch.
 pub const SETTINGS: &[Setting] = &[
@@ -34,6 +34,11 @@ pub const SETTINGS: &[Setting] = &[
 
 /// The share of the run over which the learning rate rises.
 const WARM_UP: f32 = 0.08;
+
+/// The learning rate, relative to its peak, when this share of the run is done.
+pub fn schedule(done: f32) -> f32 {
+    (done / WARM_UP).min((1.0 - done) / (1.0 - WARM_UP))
+}
 
 /// One comment as windows of table rows.
 #[derive(Clone)]
@@ -104,7 +109,7 @@ pub fn fit(learner: &impl Learner, weights: Weights, job: &Job) -> Result<Weight
 
         for batch in batches.skip(state.step) {
             let done = (state.epoch as f32 + (state.step as f32 + 0.5) / steps as f32) / epochs as f32;
-            let rate = job.settings.real("rate") * (done / WARM_UP).min((1.0 - done) / (1.0 - WARM_UP));
+            let rate = job.settings.real("rate") * schedule(done);
             let gradients = step::gradients(learner, &state.weights, batch, job, [state.epoch, state.step])?;
             if !state.adam.step(
                 &mut state.weights,

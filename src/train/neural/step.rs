@@ -1,22 +1,17 @@
 //! One batch's gradients, and the validation loss, on all cores.
 
-use std::collections::BTreeMap;
-
 use burn::tensor::Tensor;
 use rand::RngExt;
 use rayon::prelude::*;
 
-use super::{Item, Learner, Output, to_matrix};
+use super::{Gradients, Item, Learner, Output, Weights};
 use crate::error::Result;
-use crate::models::layers::{Weights, no_dropout};
+use crate::models::layers::no_dropout;
 use crate::ops;
 use crate::train::{Job, rng};
 
 /// More shards than this are too small for efficient matrix products.
 const MAX_SHARDS: usize = 8;
-
-/// For each matrix that learns, each shard's share of the gradient of the batch's mean loss.
-pub type Gradients = BTreeMap<String, Vec<Vec<f32>>>;
 
 /// `position` is the epoch and the step, which seed the dropout.
 pub fn gradients(
@@ -39,23 +34,11 @@ pub fn gradients(
                 &x.device(),
             ) * x
         };
-        // Each shard has leaves of its own, and so a graph of its own.
-        let leaf = |(name, tensor): (&String, &Tensor<2>)| {
-            (name.clone(), tensor.clone().autodiff().set_require_grad(learner.pace(name) > 0.0))
-        };
-        let leaves = Weights(weights.0.iter().map(leaf).collect());
+        let leaves = weights.leaves(|name| learner.pace(name) > 0.0);
         let losses = learner.outputs(&leaves, &items, &mut dropout)?.into_iter().map(Output::surrogate);
-        let mut grads = (losses.reduce(|a, b| a + b).expect("a network has an output") / batch.len() as f32).backward();
-        let learning = leaves.0.into_iter().filter(|(name, _)| learner.pace(name) > 0.0);
-        Ok(learning
-            .filter_map(|(name, leaf)| Some((name, to_matrix(leaf.grad_remove(&mut grads)?).values)))
-            .collect::<Vec<_>>())
+        Ok(leaves.gradients(losses.reduce(|a, b| a + b).expect("a network has an output") / batch.len() as f32))
     });
-    let mut gradients = Gradients::new();
-    for (name, gradient) in shards.collect::<Result<Vec<_>>>()?.into_iter().flatten() {
-        gradients.entry(name).or_default().push(gradient);
-    }
-    Ok(gradients)
+    Ok(shards.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
 /// Deals the items out, longest first, so that the threads finish together.

@@ -1,16 +1,67 @@
 //! A network's weights at the start of training, and on their way into a file.
 
+use std::collections::BTreeMap;
+
 use burn::tensor::{Device, Tensor, read_sync};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use crate::file::{Matrix, Precision, Writer};
-use crate::models::layers::{Weights, width};
+use crate::error::Result;
+use crate::file::{Matrix, ModelFile, Precision, Writer};
+use crate::models::layers::width;
+use crate::models::store::{Store, Stored};
 use crate::ops::{self, Cell};
-use crate::train::{Job, rng};
+use crate::train::rng;
 
 /// Matrices with fewer weights, or a single row or two, are not worth quantising.
 const SMALL: usize = 1024;
+
+/// Matrices' names and gradients. The several that a matrix has from the shards of a batch are to be added up.
+pub type Gradients = Vec<(String, Vec<f32>)>;
+
+/// A network's matrices by name, all on one device.
+#[derive(Clone, Default)]
+pub struct Weights(pub BTreeMap<String, Tensor<2>>);
+
+impl Weights {
+    pub fn load(file: &ModelFile) -> Result<Self> {
+        let store = Stored { file, device: &Device::flex() };
+        file.matrix_names().map(|name| Ok((name.to_owned(), store.tensor(name)?))).collect::<Result<_>>().map(Self)
+    }
+
+    /// A copy with an autodiff graph of its own, in which the matrices that `learn` are leaves.
+    pub fn leaves(&self, learn: impl Fn(&str) -> bool) -> Self {
+        let leaf = |(name, tensor): (&String, &Tensor<2>)| {
+            (name.clone(), tensor.clone().autodiff().set_require_grad(learn(name)))
+        };
+        Self(self.0.iter().map(leaf).collect())
+    }
+
+    /// For [`leaves`](Self::leaves), and a loss that was computed from them.
+    pub fn gradients(self, loss: Tensor<1>) -> Gradients {
+        let mut grads = loss.backward();
+        let learning = self.0.into_iter().filter(|(_, leaf)| leaf.is_require_grad());
+        learning.filter_map(|(name, leaf)| Some((name, to_matrix(leaf.grad_remove(&mut grads)?).values))).collect()
+    }
+
+    pub fn to_device(&self, device: &Device) -> Self {
+        Self(self.0.iter().map(|(name, tensor)| (name.clone(), tensor.clone().to_device(device))).collect())
+    }
+}
+
+impl Store for Weights {
+    fn device(&self) -> Device {
+        self.0.values().next().map_or_else(Device::flex, Tensor::device)
+    }
+
+    fn shape(&self, name: &str) -> Option<[usize; 2]> {
+        self.0.get(name).map(Tensor::dims)
+    }
+
+    fn tensor(&self, name: &str) -> Result<Tensor<2>> {
+        Ok(self.0[name].clone())
+    }
+}
 
 pub struct Initializer {
     pub weights: Weights,
@@ -18,8 +69,8 @@ pub struct Initializer {
 }
 
 impl Initializer {
-    pub fn new(weights: Weights, job: &Job) -> Self {
-        Self { weights, rng: rng(job.options.seed, [0; 3]) }
+    pub fn new(weights: Weights, seed: u64) -> Self {
+        Self { weights, rng: rng(seed, [0; 3]) }
     }
 
     /// Uniform within one over the root of the number of inputs.
@@ -56,9 +107,9 @@ impl Initializer {
     }
 }
 
-/// A CPU tensor's numbers.
+/// A tensor's numbers.
 pub fn to_matrix(tensor: Tensor<2>) -> Matrix {
-    Matrix { columns: width(&tensor), values: read_sync(ops::read(tensor)).expect("reading from the CPU cannot fail") }
+    Matrix { columns: width(&tensor), values: read_sync(ops::read(tensor)).expect("the device is still there") }
 }
 
 pub fn write(weights: Weights, writer: &mut Writer) {

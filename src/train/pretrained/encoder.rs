@@ -12,8 +12,8 @@ use super::hub;
 use crate::error::{Error, Result};
 use crate::file::{Matrix, Writer};
 use crate::models::encoder::network::Shape;
-use crate::models::layers::Weights;
 use crate::ops;
+use crate::train::neural::Weights;
 use crate::train::{Fitted, Progress};
 
 /// For each of a layer's parts, its name in BERT and RoBERTa, and in DistilBERT.

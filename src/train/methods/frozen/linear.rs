@@ -8,9 +8,9 @@ use rayon::prelude::*;
 
 use super::States;
 use crate::error::Result;
-use crate::models::layers::Weights;
 use crate::ops;
 use crate::train::methods::classical::{Plane, Row, Sample, hinge};
+use crate::train::neural::Weights;
 use crate::train::{Job, bad_input, rng};
 
 /// linfa-svm keeps a value for every pair of samples, so beyond this many our own solver takes over.

@@ -3,17 +3,17 @@
 mod features;
 mod linear;
 
-use burn::tensor::Device;
 pub use features::Features;
 use features::States;
 use rand_chacha::ChaCha8Rng;
 
 use super::{Method, Pace, classical, stack};
 use crate::error::Result;
-use crate::models::layers::{Dropout, Weights, no_dropout};
+use crate::models::layers::{Dropout, no_dropout};
+use crate::models::store::Store;
 use crate::ops;
 use crate::train::lessons::{Lesson, Target};
-use crate::train::neural::{self, Item, Learner, Output, Part};
+use crate::train::neural::{self, Item, Learner, Output, Part, Weights};
 use crate::train::{Fitted, Job};
 
 pub const BERT_SENTENCE: Method = Method {
@@ -93,7 +93,13 @@ impl Learner for Frozen<'_> {
 
     fn outputs(&self, weights: &Weights, items: &[Item], dropout: Dropout) -> Result<Vec<Output>> {
         let rows: Vec<_> = neural::ids(items).into_iter().map(|row| self.states.row(row)).collect();
-        let device = weights.0.values().next().map_or_else(Device::flex, |tensor| tensor.device());
-        stack::outputs(ops::matrix(rows.concat(), self.states.width, &device), weights, items, self.job, dropout)
+
+        stack::outputs(
+            ops::matrix(rows.concat(), self.states.width, &weights.device()),
+            weights,
+            items,
+            self.job,
+            dropout,
+        )
     }
 }

@@ -5,14 +5,16 @@ use burn::tensor::{Device, Tensor};
 use super::with_table;
 use crate::error::Result;
 use crate::file::ModelFile;
-use crate::models::layers::{Weights, width};
+use crate::models::layers::width;
+use crate::models::store::Store;
 use crate::ops;
 use crate::train::Job;
+use crate::train::neural::Weights;
 
 /// The vocabulary and the weights. The calibration moves into the heads, and each new label gets a blank column.
 pub fn start(base: &ModelFile, job: &Job) -> Result<(String, Weights)> {
     let (device, old) = (Device::flex(), &base.header.labels);
-    let mut weights = Weights::load(base, &device)?;
+    let mut weights = Weights::load(base)?;
     let scales = ops::matrix(old.iter().map(|label| label.scale).collect(), old.len(), &device);
     let offsets = ops::matrix(old.iter().map(|label| label.offset).collect(), old.len(), &device);
     for name in ["sentence_head.weight", "sentence_head.bias", "output.weight", "output.bias"] {

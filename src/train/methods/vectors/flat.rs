@@ -7,11 +7,11 @@ use crate::error::Result;
 use crate::features::{Pieces, Vocabulary};
 use crate::models::flat::WINDOW;
 use crate::models::han::pieces;
-use crate::models::layers::{Dropout, Weights};
+use crate::models::layers::Dropout;
 use crate::train::Job;
 use crate::train::lessons::{Lesson, Target};
 use crate::train::methods::{Method, Pace, stack};
-use crate::train::neural::{self, Item, Learner, Output, Part};
+use crate::train::neural::{self, Item, Learner, Output, Part, Weights};
 
 pub const fn flat(name: &'static str, about: &'static str) -> Method {
     const SETTINGS: &[&[crate::train::Setting]] = &[neural::SETTINGS, stack::SETTINGS, super::SETTINGS];

@@ -7,11 +7,11 @@ use crate::error::Result;
 use crate::features::{Pieces, Vocabulary};
 use crate::models::han::network::Network;
 use crate::models::han::{PASSAGE, WINDOW, pieces};
-use crate::models::layers::{Dropout, Weights, width};
+use crate::models::layers::{Dropout, width};
 use crate::ops::{Activation, Cell, MAX_HIDDEN, Segments};
 use crate::train::lessons::{Lesson, Target};
 use crate::train::methods::{Method, Pace};
-use crate::train::neural::{self, Initializer, Item, Learner, Output, Part};
+use crate::train::neural::{self, Initializer, Item, Learner, Output, Part, Weights};
 use crate::train::{Fitted, Job, Setting};
 
 pub const HAN: Method = Method {
@@ -46,7 +46,7 @@ fn fit(job: &Job) -> Result<Fitted> {
 fn start(job: &Job) -> Result<(String, Weights)> {
     let (entries, table) = fresh_table(job)?;
     let (inputs, labels) = (vector_width(&table)?, job.header.labels.len());
-    let mut start = Initializer::new(table, job);
+    let mut start = Initializer::new(table, job.options.seed);
     let mut level = |name: &str, inputs: usize, units: usize| {
         let outputs = start.recurrent(name, inputs, Cell::Gru, 2, units);
         start.attention(name, outputs, units);
@@ -92,13 +92,17 @@ impl Learner for Han<'_> {
         let network = Network::new(weights, width(&vectors), self.job.header.labels.len())?;
 
         let sentences = neural::segments(items);
-        let encoded = network.encode(vectors, &sentences, dropout);
+        let encoded = network.words.encode(&network.words.bigru.project(&dropout("dropout", vectors)), &sentences);
         let sizes: Vec<usize> = items.iter().map(|item| item.iter().map(|part| part.windows.len()).sum()).collect();
         let passages =
             sizes.iter().flat_map(|&size| (0..size).step_by(PASSAGE).map(move |start| PASSAGE.min(size - start)));
         let by_sentence = Output::by_part(network.sentence_head.forward(&encoded.vectors, Activation::Identity), items);
         let comments = Output {
-            logits: network.judge(encoded.vectors, &Segments::from_lengths(passages), dropout),
+            logits: network.judge(
+                &network.sentences.bigru.project(&encoded.vectors),
+                &Segments::from_lengths(passages),
+                dropout,
+            ),
             groups: items
                 .iter()
                 .zip(&sizes)

@@ -12,8 +12,10 @@ pub use han::HAN;
 
 use crate::error::Result;
 use crate::file::{Precision, Writer};
-use crate::models::layers::{Weights, width};
+use crate::models::layers::width;
+use crate::models::store::Store;
 use crate::ops;
+use crate::train::neural::Weights;
 use crate::train::{Fitted, Job, Setting, neural};
 
 const SETTINGS: &[Setting] = &[
