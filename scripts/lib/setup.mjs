@@ -38,11 +38,22 @@ export function setUpRust() {
         `Rust with the ${WASM_TARGET} target is missing. Install rustup (https://rustup.rs) or micromamba.`,
       );
     }
-    const packages = [`rust=${RUST_VERSION}`, `rust-std-${WASM_TARGET}=${RUST_VERSION}`];
-    rmSync(prefix, { recursive: true, force: true });
-    run("micromamba", ["create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge", ...packages]);
+    createCondaEnvironment(prefix, [`rust=${RUST_VERSION}`, `rust-std-${WASM_TARGET}=${RUST_VERSION}`]);
   }
   process.env.PATH = path.join(prefix, "bin") + path.delimiter + process.env.PATH;
+}
+
+/** Built as the tests build it: `cargo build` leaves out dev-dependencies' features, and so would compile it all again. */
+export function buildCommand() {
+  setUpRust();
+  run("cargo", ["test", "--release", "--no-run", "--quiet"]);
+  return path.join(targetDir, "release", "peerhint");
+}
+
+function createCondaEnvironment(prefix, packages) {
+  rmSync(prefix, { recursive: true, force: true });
+  const channel = ["--override-channels", "--channel", "conda-forge"];
+  run("micromamba", ["create", "--yes", "--quiet", "--prefix", prefix, ...channel, ...packages]);
 }
 
 function hasWasmTarget() {
@@ -94,19 +105,48 @@ export async function setUpChromium() {
 }
 
 /**
- * Installs one Python package in a virtual environment of its own.
+ * Installs Python packages in a virtual environment of their own.
  *
- * @param {string} name
- * @param {string} version
+ * @param {string} name  of the environment's folder
+ * @param {Record<string, string>} versions  by package
  * @returns {string} the environment's Python
  */
-export function setUpPythonPackage(name, version) {
-  const prefix = path.join(cache, `${name}-${version}`);
+export function setUpPythonPackages(name, versions) {
+  const prefix = path.join(cache, name);
   const python = path.join(prefix, "bin", "python");
-  if (ask(python, ["-c", `import ${name}`]) === undefined) {
+  if (!hasPythonPackages(python, versions)) {
     if (!findProgram("python3")) throw new Error(`${name} needs Python 3, which is not on PATH.`);
     run("python3", ["-m", "venv", prefix]);
-    run(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", `${name}==${version}`]);
+    const pins = Object.entries(versions).map((pin) => pin.join("=="));
+    run(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", ...pins]);
   }
   return python;
+}
+
+export const setUpPythonPackage = (name, version) => setUpPythonPackages(`${name}-${version}`, { [name]: version });
+
+/**
+ * Installs PyTorch's CPU build from conda-forge. On Linux, PyPI's build brings gigabytes of CUDA with it.
+ *
+ * @param {Record<string, string>} versions  of `torch`, and of the packages to go with it
+ * @returns {string} the environment's Python
+ */
+export function setUpPyTorch(versions) {
+  const { torch, ...others } = versions;
+  const prefix = path.join(cache, `pytorch-${torch}`);
+  const python = path.join(prefix, "bin", "python");
+  if (!hasPythonPackages(python, versions)) {
+    if (!findProgram("micromamba")) {
+      const names = Object.keys(versions).join(", ");
+      throw new Error(`Install micromamba, or set PEERHINT_PYTHON to a Python that has ${names}.`);
+    }
+    const pins = Object.entries({ python: "3.12", "pytorch-cpu": torch, ...others }).map((pin) => pin.join("="));
+    createCondaEnvironment(prefix, pins);
+  }
+  return python;
+}
+
+function hasPythonPackages(python, versions) {
+  const script = "import sys, importlib.metadata as m; print(*map(m.version, sys.argv[1:]))";
+  return ask(python, ["-c", script, ...Object.keys(versions)]) === Object.values(versions).join(" ");
 }
