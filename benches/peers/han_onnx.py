@@ -1,18 +1,19 @@
-"""Writes the default HAN's architecture as an ONNX file. The weights are random: only its speed is measured.
+"""The default HAN's architecture in ONNX. The weights are random: only its speed is measured.
 
-Usage: python han_onnx.py OUT.onnx
+    python han_onnx.py OUT.onnx
 
-Inputs, for one comment: `words` [longest sentence, sentences], padded with 0, and `lengths` [sentences].
-Output: `probabilities` [1, 4].
+writes the whole network, for one comment at a time. A batch runs the two levels apart, each sorted by length.
 """
 
+import math
 import sys
+from pathlib import Path
 
 import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-VOCABULARY = 11_000
+VOCABULARY = 14_000
 EMBEDDING = 64
 WORD_HIDDEN = 64
 SENTENCE_HIDDEN = 32
@@ -27,6 +28,7 @@ class Graph:
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[onnx.TensorProto] = []
         self.random = np.random.default_rng(0)
+        self.weights = 0
 
     def constant(self, value: np.ndarray) -> str:
         name = f"constant{len(self.constants)}"
@@ -34,6 +36,7 @@ class Graph:
         return name
 
     def weight(self, *shape: int) -> str:
+        self.weights += math.prod(shape)
         return self.constant(self.random.normal(0, 0.1, shape).astype(np.float32))
 
     def integers(self, *values: int) -> str:
@@ -50,6 +53,8 @@ class Graph:
     def bigru(self, x: str, inputs: int, hidden: int, lengths: str = "") -> str:
         """[steps, batch, inputs] to [batch, steps, 2 * hidden]."""
         weights = self.weight(2, 3 * hidden, inputs), self.weight(2, 3 * hidden, hidden), self.weight(2, 6 * hidden)
+        # ONNX has two biases for the reset and update gates, where one does the same.
+        self.weights -= 4 * hidden
         states = self.op(
             "GRU", x, *weights, lengths, hidden_size=hidden, direction="bidirectional", linear_before_reset=1
         )
@@ -63,28 +68,59 @@ class Graph:
             scores = self.op("Where", mask, scores, self.constant(np.array(-1e9, np.float32)))
         return self.op("MatMul", self.op("Softmax", scores, axis=-1), x)
 
+    def encode(self) -> str:
+        """From `words` [steps, sentences], padded with 0, and their `lengths`, to [sentences, 1, width]."""
+        is_word = self.op("Cast", self.op("Transpose", "words"), to=TensorProto.BOOL)
+        vectors = self.op("Gather", self.weight(VOCABULARY, EMBEDDING), "words")
+        states = self.bigru(vectors, EMBEDDING, WORD_HIDDEN, "lengths")
+        return self.attend(states, 2 * WORD_HIDDEN, self.op("Unsqueeze", is_word, self.integers(1)))
 
-def build() -> onnx.ModelProto:
+    def sentence_logits(self, sentences: str) -> str:
+        return self.dense(self.op("Flatten", sentences), 2 * WORD_HIDDEN, LABELS)
+
+    def comment_logits(self, sentences: str, lengths: str = "", mask: str | None = None) -> str:
+        """[steps, comments, width] to [comments, labels]."""
+        states = self.bigru(sentences, 2 * WORD_HIDDEN, SENTENCE_HIDDEN, lengths)
+        comments = self.op("Flatten", self.attend(states, 2 * SENTENCE_HIDDEN, mask))
+        return self.dense(self.op("Relu", self.dense(comments, 2 * SENTENCE_HIDDEN, DENSE)), DENSE, LABELS)
+
+    def finish(self, inputs: list[onnx.ValueInfoProto], outputs: dict[str, list[int | str]]) -> bytes:
+        typed = [helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name, shape in outputs.items()]
+        graph = helper.make_graph(self.nodes, "han", inputs, typed, self.constants)
+        model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
+        onnx.checker.check_model(model, full_check=True)
+        return model.SerializeToString()
+
+
+WORDS = helper.make_tensor_value_info("words", TensorProto.INT32, ["steps", "batch"])
+LENGTHS = helper.make_tensor_value_info("lengths", TensorProto.INT32, ["batch"])
+
+
+def whole() -> tuple[bytes, int]:
+    """The network for one comment, and its number of weights."""
     g = Graph()
-    is_word = g.op("Cast", g.op("Transpose", "words"), to=TensorProto.BOOL)
-    vectors = g.op("Gather", g.weight(VOCABULARY, EMBEDDING), "words")
-    word_states = g.bigru(vectors, EMBEDDING, WORD_HIDDEN, "lengths")
     # [sentences, 1, width] is also a sequence of sentences in a batch of one.
-    sentences = g.attend(word_states, 2 * WORD_HIDDEN, g.op("Unsqueeze", is_word, g.integers(1)))
-    comment = g.attend(g.bigru(sentences, 2 * WORD_HIDDEN, SENTENCE_HIDDEN), 2 * SENTENCE_HIDDEN)
-    hidden = g.op("Relu", g.dense(g.op("Flatten", comment), 2 * SENTENCE_HIDDEN, DENSE))
-    g.op("Sigmoid", g.dense(hidden, DENSE, LABELS), output="probabilities")
+    sentences = g.encode()
+    strongest = g.op("ReduceMax", g.sentence_logits(sentences), axes=[0])
+    g.op("Sigmoid", g.op("Mean", g.comment_logits(sentences), strongest), output="probabilities")
+    return g.finish([WORDS, LENGTHS], {"probabilities": [1, LABELS]}), g.weights
 
-    inputs = [
-        helper.make_tensor_value_info("words", TensorProto.INT32, ["steps", "sentences"]),
-        helper.make_tensor_value_info("lengths", TensorProto.INT32, ["sentences"]),
-    ]
-    outputs = [helper.make_tensor_value_info("probabilities", TensorProto.FLOAT, [1, LABELS])]
-    graph = helper.make_graph(g.nodes, "han", inputs, outputs, g.constants)
-    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
-    onnx.checker.check_model(model, full_check=True)
-    return model
+
+def word_level() -> bytes:
+    """Gives each sentence's vector and logits."""
+    g = Graph()
+    sentences = g.encode()
+    outputs = {g.op("Flatten", sentences): ["batch", 2 * WORD_HIDDEN], g.sentence_logits(sentences): ["batch", LABELS]}
+    return g.finish([WORDS, LENGTHS], outputs)
+
+
+def sentence_level() -> bytes:
+    """Gives each comment's logits."""
+    g = Graph()
+    vectors = helper.make_tensor_value_info("vectors", TensorProto.FLOAT, ["steps", "batch", 2 * WORD_HIDDEN])
+    mask = helper.make_tensor_value_info("mask", TensorProto.BOOL, ["batch", 1, "steps"])
+    return g.finish([vectors, LENGTHS, mask], {g.comment_logits("vectors", "lengths", "mask"): ["batch", LABELS]})
 
 
 if __name__ == "__main__":
-    onnx.save(build(), sys.argv[1])
+    Path(sys.argv[1]).write_bytes(whole()[0])

@@ -4,7 +4,12 @@
 export const contenders = {
   async peerhint() {
     const { load } = await import("/pkg/index.js");
-    return (await load({ model: "/model.phm", engine: "cpu" })).analyze;
+    return (await load({ engine: "cpu" })).analyze;
+  },
+
+  async "peerhint's encoder"() {
+    const { load } = await import("/pkg/index.js");
+    return (await load({ model: "/scratch/encoder.phm", engine: "cpu" })).analyze;
   },
 
   async "onnxruntime-web"() {
@@ -12,7 +17,7 @@ export const contenders = {
     const ort = await import("/peers/onnxruntime-web/dist/ort.wasm.bundle.min.mjs");
     ort.env.wasm.numThreads = 1;
     const session = await ort.InferenceSession.create("/models/han.onnx");
-    const idOf = vocabulary(11_000);
+    const idOf = vocabulary(14_000);
     return async (text) => {
       const sentences = text
         .toLowerCase()
@@ -39,8 +44,8 @@ export const contenders = {
       localModelPath: "/models/",
       useBrowserCache: false,
     });
-    // The runtime that it takes from a CDN by default, served from here.
-    const runtime = `${location.origin}/peers/@huggingface/transformers/node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.asyncify`;
+    // By default it takes a larger build from a CDN, for WebGPU's sake. This is the one for the CPU alone.
+    const runtime = `${location.origin}/peers/@huggingface/transformers/node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded`;
     Object.assign(env.backends.onnx.wasm, {
       numThreads: 1,
       wasmPaths: { mjs: `${runtime}.mjs`, wasm: `${runtime}.wasm` },
