@@ -28,7 +28,7 @@ for (const [place, run, engine] of [
         async ({ load }, { options, texts }) => {
           const detector = await load(options);
           const analyses = await Promise.all(texts.map(detector.analyze));
-          return { ...detector, analyze: undefined, analyzeAll: undefined, dispose: undefined, analyses };
+          return { engine: detector.engine, method: detector.method, labels: detector.labels, analyses };
         },
         { options: { model, engine }, texts: [CRITICAL, PRAISE] },
       );

@@ -1,7 +1,8 @@
 import { Batch, sizeOf } from "./batch.js";
 import type { ModelInfo } from "./bindings.js";
 import { Contest } from "./contest.js";
-import { type Model, type Runner, SLICE_SIZE } from "./runner.js";
+import { type Runner, SLICE_SIZE } from "./runner.js";
+import type { Model } from "./session.js";
 import type { Analysis, Engine } from "./types.js";
 import { hasGpu, openOnWebgpu } from "./webgpu.js";
 

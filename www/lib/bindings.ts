@@ -1,5 +1,5 @@
 // The exports of the wasm modules: the TypeScript side of src/bindings.
-import type { Analysis, Coaching, Rating, ReviewComment, Summary } from "./types.js";
+import type { Analysis, Assessment, Coaching, Criterion, Rating, ReviewComment, Summary } from "./types.js";
 
 export type ModuleName = "core" | "full" | "webgpu";
 
@@ -20,10 +20,24 @@ export interface WasmDetector {
   analyzeAll(texts: string[]): Packed;
 }
 
+export interface RubricInfo {
+  method: string;
+  criteria: Criterion[];
+  maxLength: number;
+}
+
+export interface WasmScorer {
+  info(): RubricInfo;
+  score(text: string): Assessment;
+}
+
 export interface Bindings {
   version(): string;
-  requiredModule(model: Uint8Array): "core" | "full";
+  /** "rubric" is the `full` module's `RubricScorer`. */
+  requiredModule(model: Uint8Array): "core" | "full" | "rubric";
   Detector: { open(model: Uint8Array): Promise<WasmDetector> };
+  /** In the `full` module only. */
+  RubricScorer: { open(model: Uint8Array): WasmScorer };
   coach(analysis: Analysis, rating: Rating | undefined): Coaching;
   summarize(comments: readonly ReviewComment[], norms: unknown): Summary;
   /** In the WebGPU module only. Resolves with the reason. */

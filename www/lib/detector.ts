@@ -1,34 +1,41 @@
 import { Batch } from "./batch.js";
 import { disposedError, explain, PeerhintError, typeName } from "./errors.js";
+import type { RubricRunner } from "./rubric.js";
 import type { Runner } from "./runner.js";
 import type { Analysis, Detector } from "./types.js";
 
 /** The object that users hold. Its methods are closures, so `texts.map(detector.analyze)` works. */
-export function createDetector(runner: Runner): Detector {
-  const { method, labels, maxLength } = runner.info;
+export function createDetector(runner: Runner | RubricRunner): Detector {
+  const { method, labels, criteria, maxLength } = { labels: [], criteria: [], ...runner.info };
   let disposed = false;
 
-  async function analyze(text: unknown): Promise<Analysis> {
+  async function attempt<T>(work: () => T | Promise<T>): Promise<T> {
     if (disposed) throw disposedError();
     try {
-      return await runner.analyze(checkText(text, maxLength));
+      return await work();
     } catch (error) {
       throw failed(error);
     }
   }
 
-  async function analyzeAll(texts: unknown): Promise<Analysis[]> {
-    if (disposed) throw disposedError();
+  function forHints(): Runner {
+    if ("step" in runner) return runner;
+    throw new PeerhintError("wrong-model", "This is a rubric model. Use score(), not analyze() or analyzeAll().");
+  }
+
+  function forRubric(): RubricRunner {
+    if ("score" in runner) return runner;
+    throw new PeerhintError("wrong-model", "This is a hint model. Use analyze() or analyzeAll(), not score().");
+  }
+
+  function analyzeAll(texts: unknown): Promise<Analysis[]> {
+    const hints = forHints();
     if (!Array.isArray(texts)) {
       throw new PeerhintError("bad-input", `analyzeAll() got ${typeName(texts)}. Pass an array of strings.`);
     }
     // All are checked before any work starts, and copied, as the caller may reuse the array while this runs.
     const batch = new Batch(Array.from(texts, (text, index) => checkText(text, maxLength, index)));
-    try {
-      return await batch.finish(() => runner.step(batch));
-    } catch (error) {
-      throw failed(error);
-    }
+    return batch.finish(() => hints.step(batch));
   }
 
   /** The input has been checked, so an error that Rust returns is the engine's. */
@@ -48,9 +55,11 @@ export function createDetector(runner: Runner): Detector {
     },
     method,
     labels: Object.freeze(labels),
+    criteria: Object.freeze(criteria),
     maxLength,
-    analyze,
-    analyzeAll,
+    analyze: (text) => attempt(() => forHints().analyze(checkText(text, maxLength))),
+    analyzeAll: (texts) => attempt(() => analyzeAll(texts)),
+    score: (text) => attempt(() => forRubric().score(checkText(text, maxLength))),
     dispose() {
       disposed = true;
       runner.dispose();

@@ -15,7 +15,8 @@ export type ErrorCode =
   | "too-long"
   | "version-mismatch"
   | "wasm-blocked"
-  | "webgpu-lost";
+  | "webgpu-lost"
+  | "wrong-model";
 
 /** Every failure of the API. The message names the cause and the cure, and never quotes a comment. */
 export class PeerhintError extends Error {

@@ -1,11 +1,12 @@
 import { compile } from "./compile.js";
 import { explain, PeerhintError } from "./errors.js";
-import { EngineRunner, type Model } from "./runner.js";
+import { EngineRunner } from "./runner.js";
+import type { Model } from "./session.js";
 
 /** The part of WebGPU that is used here. Browsers first had `isFallbackAdapter` on the adapter, then on its `info`. */
-interface Adapter {
+export interface Adapter {
   isFallbackAdapter?: boolean;
-  info?: { isFallbackAdapter?: boolean };
+  info?: { isFallbackAdapter?: boolean; vendor: string; architecture: string; description: string };
   requestDevice(): Promise<{ destroy(): void }>;
 }
 
@@ -16,14 +17,18 @@ interface Scope {
 const CURE = 'Use the engine "auto" or "cpu".';
 
 // The adapter is asked for before the WebGPU module is downloaded, as that is megabytes.
-async function requestAdapter(): Promise<Adapter | null | undefined> {
+export async function requestAdapter(): Promise<Adapter | null | undefined> {
   return (globalThis as Scope).navigator?.gpu?.requestAdapter({ powerPreference: "high-performance" });
+}
+
+export function isSoftware(adapter: Adapter): boolean | undefined {
+  return adapter.info?.isFallbackAdapter ?? adapter.isFallbackAdapter;
 }
 
 /** A software adapter does not count: it is the CPU again, by a slower road. */
 export async function hasGpu(): Promise<boolean> {
   const adapter = await requestAdapter();
-  return adapter != null && !(adapter.info?.isFallbackAdapter ?? adapter.isFallbackAdapter);
+  return adapter != null && !isSoftware(adapter);
 }
 
 export async function requireAdapter(): Promise<Adapter> {

@@ -1,4 +1,4 @@
-import { load } from "../lib/index.js";
+import { load, PeerhintError } from "../lib/index.js";
 import type { Detector } from "../lib/types.js";
 import type { Options } from "./options.js";
 
@@ -17,7 +17,7 @@ export function sameDetector(a: Options, b: Options): boolean {
 }
 
 export function lease(options: Options): Lease {
-  if (options.detector) return { detector: Promise.resolve(options.detector), release: () => undefined };
+  if (options.detector) return { detector: Promise.resolve(options.detector).then(forHints), release: () => undefined };
 
   const { model, engine, base } = options;
   const entry = [...loaded].find((other) => sameDetector(other.options, options)) ?? {
@@ -31,7 +31,7 @@ export function lease(options: Options): Lease {
   const settled = entry.detector.catch(() => void loaded.delete(entry));
 
   return {
-    detector: entry.detector,
+    detector: entry.detector.then(forHints),
     release() {
       entry.users -= 1;
       if (entry.users > 0) return;
@@ -39,4 +39,9 @@ export function lease(options: Options): Lease {
       void settled.then((detector) => detector?.dispose());
     },
   };
+}
+
+function forHints(detector: Detector): Detector {
+  if (detector.labels.length > 0) return detector;
+  throw new PeerhintError("wrong-model", "This is a rubric model. The widget needs a hint model.");
 }
