@@ -11,7 +11,10 @@ const www = (file) => path.join(root, "www", file);
 const GLUE_LOADER = path.join(root, "scripts/lib/glue-loader.mjs");
 
 /** The site's pages, each a folder of www/ laid out as www/site/build.mjs describes. */
-const PAGES = ["demo", "setup"];
+const PAGES = ["demo", "setup", "rubric", "benchmark"];
+
+/** The pages that have a worker.ts. */
+const WORKERS = ["report", "rubric"];
 
 /**
  * @param {{ wasm: string, out: string }} folders  wasm-bindgen's output, and where the package goes
@@ -82,7 +85,11 @@ export default function configure({ wasm, out }) {
   /** What the service worker holds. The big modules wait until something uses them. */
   const offline = {
     build: hashInputs(),
-    precached: [...[...PAGES, "report"].flatMap(filesOfPage), "report-worker.js", ...Object.keys(essentials)],
+    precached: [
+      ...[...PAGES, "report"].flatMap(filesOfPage),
+      ...WORKERS.map((name) => `${name}-worker.js`),
+      ...Object.keys(essentials),
+    ],
     keptOnUse: ["wasm/full.wasm", "wasm/webgpu.wasm", "class-export.csv"],
   };
 
@@ -91,7 +98,7 @@ export default function configure({ wasm, out }) {
     esModule("widget", "widget/index.ts", { externals: sharedApi }),
     script("peerhint", "widget/script.ts"),
     script("report", "report/main.ts", { plugins: [pageFiles("report"), exampleClass] }),
-    esModule("report-worker", "report/worker.ts"),
+    ...WORKERS.map((name) => esModule(`${name}-worker`, `${name}/worker.ts`)),
     ...PAGES.map((name) => script(name, `${name}/main.ts`, { plugins: [pageFiles(name)] })),
     script("peerhint-demo", "demo/single-file.ts", { plugins: [singleFile("demo", essentials)] }),
     bundle("service-worker", "site/service-worker.ts", {

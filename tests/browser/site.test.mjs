@@ -51,10 +51,12 @@ test("the demo asks only for its own few files, and typing and submitting ask fo
 
 test("the site is whole: its pages link only to files that it has, and it has .nojekyll", async (t) => {
   const { page, site } = await open(t, "");
-  for (const file of ["index.html", "setup.html"]) {
+  const inMenu = ["index.html", "setup.html", "report.html", "rubric.html"];
+  for (const file of ["index.html", "setup.html", "rubric.html", "benchmark.html"]) {
+    const expected = file === "index.html" ? [...inMenu, "benchmark.html"] : inMenu;
     await page.goto(site + file);
     const links = await page.evaluate(() => [...document.links].map(({ href }) => href));
-    assert.deepEqual(new Set(links), new Set(["index.html", "setup.html", "report.html"].map((name) => site + name)));
+    assert.deepEqual(new Set(links), new Set(expected.map((name) => site + name)));
     for (const link of new Set(links)) assert.equal((await fetch(link)).status, 200, link);
   }
   assert.ok(existsSync(path.join(pkg, ".nojekyll")));

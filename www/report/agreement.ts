@@ -1,5 +1,5 @@
 // Words for the agreement that Rust has counted.
-import { byId, make } from "./dom.js";
+import { byId, make } from "../site/elements.js";
 import type { Agreement } from "./protocol.js";
 
 const percent = (share: number) => Math.round(100 * share);

@@ -1,8 +1,7 @@
 // The drop page: takes an export, has a worker build the report, and shows what comes back.
-import { element } from "../site/elements.js";
+import { byId, element, make } from "../site/elements.js";
 import { keepOffline } from "../site/offline.js";
 import { showAgreement } from "./agreement.js";
-import { byId, make } from "./dom.js";
 import { listenForFiles } from "./files.js";
 import { onOptions, showOptions } from "./options.js";
 import type { Choice, Flags, Reply, Request } from "./protocol.js";

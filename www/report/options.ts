@@ -1,6 +1,5 @@
 // "Columns and options": a form whose fields are named after the command's flags.
-import { element } from "../site/elements.js";
-import { byId } from "./dom.js";
+import { byId, element } from "../site/elements.js";
 import type { Flags, Layout } from "./protocol.js";
 
 const form = element("#form", HTMLFormElement);

@@ -1,6 +1,6 @@
 // The finished report, its downloads, and the switch between it and tagging.
-import { element } from "../site/elements.js";
-import { byId, make, offer } from "./dom.js";
+import { byId, element, make } from "../site/elements.js";
+import { offer } from "./offer.js";
 import type { Built } from "./protocol.js";
 
 export function showResults({ html, reviewers, norms }: Built): void {

@@ -1,6 +1,6 @@
 // Asks the instructor about the sample, one question at a time.
-import { element } from "../site/elements.js";
-import { byId, make, offer } from "./dom.js";
+import { byId, element, make } from "../site/elements.js";
+import { offer } from "./offer.js";
 import type { Built, Request, Sampled, Tagged } from "./protocol.js";
 
 const QUESTIONS = new Map([

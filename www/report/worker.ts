@@ -3,8 +3,8 @@
 import type { Bindings } from "../lib/bindings.js";
 import { compile } from "../lib/compile.js";
 import { Instance } from "../lib/instance.js";
-import { load } from "../lib/load.js";
 import type { Detector } from "../lib/types.js";
+import { loadHintModel } from "../site/models.js";
 import type { Agreement, Choice, Flags, Job, Layout, Reply, Request, Sampled } from "./protocol.js";
 
 interface ReportBindings extends Bindings {
@@ -47,7 +47,7 @@ function blob(text: string, type: string): Blob {
 async function build({ file, model, flags, seed }: Job): Promise<void> {
   const [module, detector, bytes] = await Promise.all([
     compile("full", undefined),
-    model ? model.arrayBuffer().then((own) => load({ model: own })) : load(),
+    loadHintModel(model),
     file.arrayBuffer(),
   ]);
   instance = await Instance.create<ReportBindings>(module);

@@ -16,3 +16,17 @@ export function control(form: HTMLFormElement, name: string): { value: string } 
 export function setText(target: Element, text: string): void {
   if (target.textContent !== text) target.textContent = text;
 }
+
+/** An element of page.html. */
+export const byId = (id: string): HTMLElement => element(`#${id}`, HTMLElement);
+
+/** Strings become text nodes, so a student's words or a file's names can never be markup. */
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]>,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
