@@ -4,18 +4,17 @@
 //   npm test -- types eslint                     some of them
 //   npm test -- tests/browser/api.test.mjs       the browser step, on these files only
 import { existsSync } from "node:fs";
-import path from "node:path";
 import { runNodeTests, testFilesIn } from "./lib/node-tests.mjs";
 import { buildPackage, cargoFlags } from "./lib/package.mjs";
 import { run, runTool } from "./lib/programs.mjs";
 import { modules, scratchPackage } from "./lib/project.mjs";
 import {
+  buildCommand,
   setUpChromium,
   setUpPackages,
   setUpPythonPackage,
   setUpRust,
   setUpRustComponent,
-  targetDir,
 } from "./lib/setup.mjs";
 import { runSteps } from "./lib/steps.mjs";
 
@@ -54,6 +53,12 @@ const steps = {
     setUpRust();
     run("cargo", ["test", "--release"]);
   },
+  gpu() {
+    if (!process.env.PEERHINT_GPU) return console.log("Skipped. Set PEERHINT_GPU=1 where there is a GPU driver.");
+    setUpRustComponent("clippy");
+    run("cargo", ["clippy", "--release", "--all-targets", "--features", "gpu", "--", "-D", "warnings"]);
+    run("cargo", ["test", "--release", "--features", "gpu", "--lib", "--test", "rust", "--", "ops::", "gpu::"]);
+  },
   build: () => buildPackage(scratchPackage),
   async browser() {
     setUpPackages();
@@ -63,12 +68,5 @@ const steps = {
     runNodeTests(files.length > 0 ? files : testFilesIn("tests/browser"));
   },
 };
-
-/** Built as the tests build it: `cargo build` leaves out dev-dependencies' features, and so would compile it all again. */
-function buildCommand() {
-  setUpRust();
-  run("cargo", ["test", "--release", "--no-run", "--quiet"]);
-  return path.join(targetDir, "release", "peerhint");
-}
 
 await runSteps(steps, names, { needs: { browser: "build" } });

@@ -28,6 +28,7 @@ pub mod evaluate;
 mod features;
 pub mod file;
 mod models;
+mod numbers;
 #[cfg_attr(
     not(feature = "train"),
     allow(dead_code, reason = "each wasm module uses a part, and the linker drops the rest")
@@ -36,6 +37,7 @@ mod ops;
 #[cfg(feature = "data")]
 pub mod report;
 #[cfg(all(feature = "cpu", feature = "research"))]
+#[cfg_attr(not(feature = "train"), allow(dead_code, reason = "the trainer uses the rest"))]
 pub mod rubric;
 pub mod text;
 #[cfg(feature = "train")]

@@ -20,7 +20,7 @@ const STOCK: &str = "a absolutely all amazing an and are as awesome be been bril
     assignment essay paper presentation project report submission team";
 const MAX_BARE_WORDS: usize = 4;
 
-pub fn word_set(words: &'static str) -> FxHashSet<&'static str> {
+fn word_set(words: &'static str) -> FxHashSet<&'static str> {
     words.split_ascii_whitespace().collect()
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{Analysis, LabelResult, Reason, Score, Sentence, Verdict, content};
 use crate::file::Label;
 use crate::models::Prediction;
+use crate::numbers::logistic;
 use crate::text::Comment;
 
 /// The most words that are named as evidence, and the least that one must add, relative to the strongest.
@@ -13,7 +14,7 @@ const EVIDENCE_SHARE: f32 = 0.3;
 
 impl Label {
     pub fn probability(&self, logit: f32) -> f32 {
-        1.0 / (1.0 + (-(self.scale * logit + self.offset)).exp())
+        logistic(self.scale * logit + self.offset)
     }
 
     pub fn judge(&self, logit: f32, reason: Option<Reason>) -> LabelResult {
@@ -46,7 +47,7 @@ pub fn analysis(
     prediction: Option<&Prediction>,
     reason: Option<Reason>,
 ) -> Analysis {
-    let (words, content) = (comment.words().count(), content::of(text, comment));
+    let (words, content) = (comment.word_count(), content::of(text, comment));
     let (marked, whole) = (vec![None; labels.len()], score(labels, prediction, reason).labels);
     let mut analysis = Analysis { labels: whole, sentences: Vec::new(), marked, content, words, reason };
     let Some(prediction) = prediction else { return analysis };

@@ -138,6 +138,7 @@ impl Sink {
             std::path::absolute(path)?
         };
         ensure!(folder(&path).is_dir(), "there is no folder {}", folder(&path).display());
+        let path = fs::canonicalize(folder(&path))?.join(path.file_name().unwrap_or_default());
         Ok(Self::File { draft: BufWriter::new(tempfile::tempfile_in(folder(&path))?), path })
     }
 }

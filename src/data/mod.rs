@@ -48,7 +48,7 @@ pub use examples::{Example, Examples, Votes};
 pub use options::{Html, Options, Zero};
 pub use roles::{Role, Roles};
 #[cfg(feature = "train")]
-pub use scale::Scale;
+pub use scale::{Scale, Scores};
 pub use spreadsheet::defuse;
 pub use table::{Row, Table};
 pub use tags::{Rating, Tags};

@@ -4,11 +4,23 @@ use super::error::quote;
 use super::{Error, Row, labels, roles};
 use crate::file::{Criterion, Level, MAX_LEVELS};
 
+/// A score is a stray when it lies this many times as far from the others as they are spread.
+const STRAY: f64 = 3.0;
+
 /// Scores are numbers, unless the user names the levels.
 #[derive(Clone, Debug, Default)]
 pub struct Scale {
     /// Lowest first.
     names: Vec<String>,
+}
+
+/// A column's scores. A named level's is its rank from 1.
+#[derive(Clone, Debug)]
+pub struct Scores {
+    /// `None` for a cell that is empty or says `NA`.
+    pub values: Vec<Option<f64>>,
+    /// All of the named levels, or else the numbers that occur.
+    pub levels: Vec<Level>,
 }
 
 impl Scale {
@@ -22,53 +34,101 @@ impl Scale {
     }
 
     fn rank(&self, cell: &str) -> Option<usize> {
-        self.names.iter().position(|name| name.to_lowercase() == cell.to_lowercase())
+        // Our own files put an apostrophe before the like of "+ good".
+        let cell = cell.trim().to_lowercase();
+        self.names.iter().position(|name| name.to_lowercase() == cell.trim_start_matches('\''))
     }
 
-    /// A number, the 3 of `3/5`, or a name's rank from 1. `None` if the cell is empty or says `NA`.
-    pub fn value(&self, row: &Row, column: usize) -> Result<Option<f64>, Error> {
-        let cell = row.cell(column).trim();
-        // Our own files put an apostrophe before the like of "+".
-        let rank = self.rank(cell).or_else(|| self.rank(cell.strip_prefix('\'')?));
-        if rank.is_some() || labels::is_missing(cell) {
-            return Ok(rank.map(|rank| rank as f64 + 1.0));
+    /// By the names, if the column uses any of them, and otherwise as numbers.
+    pub fn read(&self, rows: &[Row], column: usize) -> Result<Scores, Error> {
+        if rows.iter().all(|row| self.rank(row.cell(column)).is_none()) {
+            return numbers(rows, column);
         }
-        if !self.names.is_empty() {
-            return Err(row.error(format!("the score {} is not among the --levels", quote(cell))));
-        }
-        // A spreadsheet's date, such as 3/4/2026, is no fraction.
-        let fraction = cell.split_once('/').filter(|(_, maximum)| maximum.trim().parse::<f64>().is_ok());
-        match roles::number(row, fraction.map_or(cell, |(score, _)| score)) {
-            Ok(Some(value)) if value.abs() > 1e12 => Err(row.error(format!("{} is too large a score", quote(cell)))),
-            Err(_) if cell.chars().all(|letter| !letter.is_ascii_digit()) => Err(row.error(format!(
-                "the score {} is not a number; correct it, leave the cell empty, or name all the levels with --levels",
-                quote(cell)
-            ))),
-            // Adding zero makes -0 plain 0.
-            value => Ok(value?.map(|value| value + 0.0)),
-        }
+        let value = |row: &Row| match (row.cell(column).trim(), self.rank(row.cell(column))) {
+            (cell, None) if !labels::is_missing(cell) => {
+                Err(row.error(format!("the score {} is not among the --levels", quote(cell))))
+            }
+            (_, rank) => Ok(rank.map(|rank| rank as f64 + 1.0)),
+        };
+        let level = |(name, rank): (&String, u32)| Level { value: rank.into(), name: Some(name.clone()) };
+        Ok(Scores {
+            values: rows.iter().map(value).collect::<Result<_, _>>()?,
+            levels: self.names.iter().zip(1..).map(level).collect(),
+        })
     }
+}
 
-    /// The named levels, or else the different values that occur.
-    pub fn levels<'a>(&self, values: impl IntoIterator<Item = &'a Option<f64>>) -> Vec<Level> {
-        if !self.names.is_empty() {
-            let named = self.names.iter().zip(1..);
-            return named.map(|(name, rank)| Level { value: f64::from(rank), name: Some(name.clone()) }).collect();
-        }
-        let mut values: Vec<f64> = values.into_iter().flatten().copied().collect();
-        values.sort_by(f64::total_cmp);
-        values.dedup();
-        values.into_iter().map(|value| Level { value, name: None }).collect()
-    }
-
-    /// A criterion that can be learnt from a column's values.
-    pub fn criterion(&self, name: &str, values: &[Option<f64>]) -> Result<Criterion, Error> {
-        let cause = match Self::default().levels(values).len() {
+impl Scores {
+    /// A criterion that can be learnt from them.
+    pub fn criterion(&self, name: &str) -> Result<Criterion, Error> {
+        let cause = match distinct(&self.values).len() {
             0 => "holds no scores".to_owned(),
             1 => "gives every text the same score, so there is nothing to learn".to_owned(),
-            2..=MAX_LEVELS => return Ok(Criterion::new(name, self.levels(values))),
+            2..=MAX_LEVELS => return Ok(Criterion::new(name, self.levels.clone())),
             count => format!("has {count} different scores, and the limit is {MAX_LEVELS}; round them"),
         };
         Err(Error::File(format!("the column {} {cause}", quote(name))))
     }
+}
+
+fn distinct(values: &[Option<f64>]) -> Vec<f64> {
+    let mut values: Vec<f64> = values.iter().flatten().copied().collect();
+    values.sort_by(f64::total_cmp);
+    values.dedup();
+    values
+}
+
+fn numbers(rows: &[Row], column: usize) -> Result<Scores, Error> {
+    let (mut values, mut first_maximum) = (Vec::new(), None);
+    for row in rows {
+        let score = number(row, row.cell(column).trim())?;
+        // Among plain numbers, 1/2 is as likely a half as a 1.
+        if score.is_some_and(|(_, maximum)| *first_maximum.get_or_insert(maximum) != maximum) {
+            let cause = "is not out of the same number as the scores above it; write them all in one way";
+            return Err(row.error(format!("the score {} {cause}", quote(row.cell(column)))));
+        }
+        values.push(score.map(|(value, _)| value));
+    }
+    if let Some(row) = stray(&values).map(|at| &rows[at]) {
+        let cause = "lies far from all the others; correct it, empty the cell if it means no score, or list the scale with --levels";
+        return Err(row.error(format!("the score {} {cause}", quote(row.cell(column)))));
+    }
+    Ok(Scores { levels: distinct(&values).into_iter().map(|value| Level { value, name: None }).collect(), values })
+}
+
+/// The 3 of `3`, `3%` or `3/5`, and any 5.
+fn number(row: &Row, cell: &str) -> Result<Option<(f64, Option<u32>)>, Error> {
+    let plain = cell.replace('−', "-");
+    let fraction = plain.split_once('/').and_then(|(score, maximum)| Some((score, maximum.trim().parse().ok()?)));
+    let (score, maximum) =
+        fraction.map_or((plain.trim_end_matches('%'), None), |(score, maximum)| (score, Some(maximum)));
+    let advice = match roles::number(row, score) {
+        // Adding zero makes -0 plain 0.
+        Ok(value) if value.is_none_or(|value| value.abs() < 1e12) => {
+            return Ok(value.map(|value| (value + 0.0, maximum)));
+        }
+        Err(error) if score.contains(',') => return Err(error),
+        _ if cell.contains(|letter: char| letter.is_ascii_digit()) => {
+            "write it like 3 or 3.5 (a spreadsheet turns 3/4 into a date)"
+        }
+        _ => "correct it, leave the cell empty, or name all the levels with --levels",
+    };
+    Err(row.error(format!("the score {} is not a number; {advice}", quote(cell))))
+}
+
+/// The first of a few scores far out at one end: a slip, a total, or 99 for "missing". One would swamp the scale. A
+/// zero far below the rest is a real score.
+fn stray(values: &[Option<f64>]) -> Option<usize> {
+    let mut sorted: Vec<f64> = values.iter().flatten().copied().collect();
+    sorted.sort_by(f64::total_cmp);
+    let few = sorted.len().div_ceil(10);
+    let (&low, &high) = (sorted.get(few)?, sorted.get(sorted.len().checked_sub(few + 1)?)?);
+    // From the middle four fifths outwards, the scale takes in every score that is within reach of it.
+    let (mut low, mut high) = (low < high).then_some((low, high))?;
+    for &value in sorted[..few].iter().rev().chain(&sorted[sorted.len() - few..]) {
+        if value == 0.0 || (low - value).max(value - high) <= STRAY * (high - low) {
+            (low, high) = (low.min(value), high.max(value));
+        }
+    }
+    values.iter().position(|value| value.is_some_and(|value| !(low..=high).contains(&value)))
 }

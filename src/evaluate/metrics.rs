@@ -5,6 +5,7 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::numbers::quantile;
 use crate::{LabelResult, Verdict};
 
 const RESAMPLES: u64 = 1000;
@@ -129,13 +130,6 @@ pub fn reliability(rows: &[Judged]) -> Vec<Bin> {
         }
     };
     by_probability(rows).chunk_by(|a, b| bin(a) == bin(b)).map(summarize).collect()
-}
-
-/// Interpolates between sorted values, as R and NumPy do by default. NaN for none.
-pub fn quantile(sorted: &[f64], share: f64) -> f64 {
-    let place = share * sorted.len().saturating_sub(1) as f64;
-    let at = |place: f64| sorted.get(place as usize).copied().unwrap_or(f64::NAN);
-    at(place) + place.fract() * (at(place.ceil()) - at(place))
 }
 
 #[cfg(test)]

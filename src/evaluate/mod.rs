@@ -5,13 +5,14 @@ pub mod ordinal;
 pub mod plot;
 mod terms;
 
-pub use metrics::{Bin, Confusion, Intervals, Metrics, quantile};
+pub use metrics::{Bin, Confusion, Intervals, Metrics};
 use rayon::prelude::*;
 use serde::Serialize;
 pub use terms::StrongestTerms;
 
 use crate::data::{Examples, Votes};
 use crate::error::Result;
+pub use crate::numbers::quantile;
 use crate::{Detector, LabelResult};
 
 /// A model's results for one row of the examples.

@@ -7,5 +7,7 @@ mod vocabulary;
 
 pub use batches::batches;
 pub use pieces::Pieces;
+#[cfg(feature = "train")]
+pub use tfidf::Tally;
 pub use tfidf::{Term, TfIdf};
 pub use vocabulary::Vocabulary;

@@ -1,14 +1,14 @@
 //! The rows of a word-vector table.
 
-use rustc_hash::FxHashMap;
+use crate::text::{Word, WordMap};
 
 /// Longer words are unknown, which bounds the search for their pieces.
 const MAX_WORD_BYTES: usize = 40;
 
 /// Words, and optionally endings written `##ing`, which spell out unknown and misspelt words as in BERT's WordPiece.
 pub struct Vocabulary {
-    starts: FxHashMap<Box<str>, u32>,
-    endings: FxHashMap<Box<str>, u32>,
+    starts: WordMap<u32>,
+    endings: WordMap<u32>,
 }
 
 impl Vocabulary {
@@ -17,23 +17,20 @@ impl Vocabulary {
 
     /// `entries` names each row in order. The first is the unknown word's.
     pub fn new<'a>(entries: impl IntoIterator<Item = &'a str>) -> Self {
-        let (mut starts, mut endings) = (FxHashMap::default(), FxHashMap::default());
-        for (entry, row) in entries.into_iter().zip(0..).skip(1) {
-            match entry.strip_prefix("##") {
-                Some(ending) => endings.insert(ending.into(), row),
-                None => starts.insert(entry.into(), row),
-            };
-        }
-        Self { starts, endings }
+        let rows = entries.into_iter().zip(0..).skip(1);
+        let (endings, starts): (Vec<_>, Vec<_>) = rows.partition(|(entry, _)| entry.starts_with("##"));
+        let endings = endings.into_iter().map(|(entry, row)| (&entry[2..], row));
+        Self { starts: starts.into_iter().collect(), endings: endings.collect() }
     }
 
-    pub fn knows(&self, word: &str) -> bool {
-        self.starts.contains_key(word)
+    pub fn knows<'a>(&self, word: impl Into<Word<'a>>) -> bool {
+        self.starts.get(word).is_some()
     }
 
     /// Appends at least one row for a folded token.
-    pub fn split(&self, form: &str, rows: &mut Vec<u32>) {
-        if let Some(&row) = self.starts.get(form) {
+    pub fn split<'a>(&self, word: impl Into<Word<'a>>, rows: &mut Vec<u32>) {
+        let word @ Word { text: form, .. } = word.into();
+        if let Some(row) = self.starts.get(word) {
             return rows.push(row);
         }
         let start = rows.len();
@@ -59,7 +56,7 @@ impl Vocabulary {
         let (mut rest, mut table) = (form, &self.starts);
         while !rest.is_empty() {
             let (length, row) =
-                (1..=rest.len()).rev().find_map(|length| Some((length, *table.get(rest.get(..length)?)?)))?;
+                (1..=rest.len()).rev().find_map(|length| Some((length, table.get(rest.get(..length)?)?)))?;
             rows.push(row);
             (rest, table) = (&rest[length..], &self.endings);
         }

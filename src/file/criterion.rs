@@ -45,7 +45,7 @@ impl Criterion {
     }
 
     /// The lowest value, and the distance to the highest.
-    fn range(&self) -> (f64, f64) {
+    pub fn range(&self) -> (f64, f64) {
         (self.levels[0].value, self.levels[self.levels.len() - 1].value - self.levels[0].value)
     }
 
@@ -63,10 +63,16 @@ impl Criterion {
         self.cuts.partition_point(|&cut| cut <= position)
     }
 
-    /// A position in the scale's own units, and within its ends.
+    /// A position in the scale's own units, and within its ends. It is stretched so that each cut falls half way
+    /// between its levels, which makes the level at a position the one nearest to its value.
     pub fn value_at(&self, position: f32) -> f64 {
-        let (lowest, span) = self.range();
-        lowest + span * f64::from(position.clamp(0.0, 1.0))
+        let midpoint = |cut: usize| (self.position(cut) + self.position(cut + 1)) / 2.0;
+        let (level, last) = (self.level_at(position), self.cuts.len() - 1);
+        let (below, above) = if level == 0 || level > last { (0, last) } else { (level - 1, level) };
+        let gap = self.cuts[above] - self.cuts[below];
+        let slope = if gap > 0.0 { (midpoint(above) - midpoint(below)) / gap } else { 1.0 };
+        let (from, (lowest, span)) = (level.saturating_sub(1), self.range());
+        lowest + span * f64::from((midpoint(from) + slope * (position - self.cuts[from])).clamp(0.0, 1.0))
     }
 }
 

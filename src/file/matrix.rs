@@ -15,6 +15,7 @@ pub struct Matrix {
 }
 
 /// An 8-bit matrix as the file has it: a weight is its signed byte times its row's scale.
+#[cfg_attr(not(feature = "cpu"), allow(dead_code, reason = "a GPU multiplies floats"))]
 pub struct Levels<'a> {
     pub bytes: &'a [u8],
     pub scales: Vec<f32>,

@@ -5,10 +5,10 @@ use crate::error::Result;
 use crate::features::{Term, TfIdf};
 use crate::file::ModelFile;
 use crate::ops::Segments;
-use crate::text::Comment;
+use crate::text::{Comment, Word};
 
 pub trait Scorer: Send + Sync {
-    /// `[texts, labels]`. Each text's terms are in order of feature.
+    /// `[texts, labels]`.
     fn logits(&self, terms: &[Term], texts: &Segments) -> impl Future<Output = Result<Vec<f32>>>;
     /// Reports how much each of a text's terms adds to each label.
     fn explain(&self, terms: &[Term], report: impl FnMut(&Term, usize, f32));
@@ -29,12 +29,13 @@ impl<S: Scorer + 'static> Bag<S> {
     }
 
     async fn run(&self, comments: &[&Comment], detail: Detail) -> Result<Vec<Prediction>> {
-        let (mut terms, mut lengths) = (Vec::new(), Vec::new());
+        let mut terms = Vec::with_capacity(2 * comments.iter().map(|comment| comment.word_count()).sum::<usize>());
+        let (mut lengths, mut tally) = (Vec::with_capacity(comments.len()), self.tfidf.tally());
         for comment in comments {
             let sentences = if detail == Detail::Sentences { comment.sentences() } else { &[] };
             for tokens in std::iter::once(0..comment.tokens().len()).chain(sentences.iter().cloned()) {
                 let before = terms.len();
-                self.tfidf.transform(comment, tokens, &mut terms);
+                self.tfidf.transform(comment, tokens, &mut tally, &mut terms);
                 lengths.push(terms.len() - before);
             }
         }
@@ -68,7 +69,7 @@ impl<S: Scorer + 'static> Classifier for Bag<S> {
         Box::pin(self.run(comments, detail))
     }
 
-    fn knows(&self, word: &str) -> bool {
+    fn knows(&self, word: Word) -> bool {
         self.tfidf.knows(word)
     }
 }

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::features::{Pieces, Vocabulary};
 use crate::file::ModelFile;
 use crate::ops::{self, Segments};
-use crate::text::Comment;
+use crate::text::{Comment, Word};
 
 pub const WINDOW: usize = 256;
 
@@ -45,7 +45,7 @@ impl Reader for Flat {
         self.stack.forward(ops::gather(&self.table, ids), sequences, &mut no_dropout)
     }
 
-    fn knows(&self, word: &str) -> bool {
+    fn knows(&self, word: Word) -> bool {
         self.vocabulary.knows(word)
     }
 }

@@ -16,6 +16,8 @@ struct Linear {
     bias: Tensor<2>,
     /// A copy in memory, to share a sentence's logit among its words.
     weight_rows: Matrix,
+    /// On the CPU only.
+    host_bias: Option<Vec<f32>>,
 }
 
 pub fn open(file: &ModelFile, device: &Device) -> Result<Box<dyn Classifier>> {
@@ -24,12 +26,23 @@ pub fn open(file: &ModelFile, device: &Device) -> Result<Box<dyn Classifier>> {
         store.check("weight", features, labels)?;
         let weight_rows = file.matrix("weight")?;
         let weight = ops::matrix(weight_rows.values.clone(), labels, device);
-        Ok(Linear { weight, bias: store.get("bias", 1, labels)?, weight_rows })
+        let (bias, host_bias) = (store.get("bias", 1, labels)?, file.matrix("bias")?.values);
+        Ok(Linear { weight, bias, weight_rows, host_bias: ops::is_cpu(device).then_some(host_bias) })
     })
 }
 
 impl Scorer for Linear {
     async fn logits(&self, terms: &[Term], texts: &Segments) -> Result<Vec<f32>> {
+        if let Some(bias) = &self.host_bias {
+            // Each term is a few multiplications, so on the CPU making tensors of them would be most of the work.
+            let mut logits = bias.repeat(texts.count());
+            for (range, logits) in texts.iter().zip(logits.chunks_exact_mut(bias.len())) {
+                for (label, logit) in logits.iter_mut().enumerate() {
+                    *logit += terms[range.clone()].iter().map(|term| self.share(term, label)).sum::<f32>();
+                }
+            }
+            return Ok(logits);
+        }
         // A last term that no text owns keeps the tensors from being empty when no word is known.
         let rows = ops::gather(&self.weight, terms.iter().map(|term| term.feature).chain([0]));
         let values = ops::matrix(terms.iter().map(|term| term.value).chain([0.0]).collect(), 1, &self.weight.device());
@@ -38,9 +51,13 @@ impl Scorer for Linear {
 
     fn explain(&self, terms: &[Term], mut report: impl FnMut(&Term, usize, f32)) {
         for term in terms {
-            for (label, weight) in self.weight_rows.row(term.feature as usize).iter().enumerate() {
-                report(term, label, term.value * weight);
-            }
+            (0..self.weight_rows.columns).for_each(|label| report(term, label, self.share(term, label)));
         }
+    }
+}
+
+impl Linear {
+    fn share(&self, term: &Term, label: usize) -> f32 {
+        term.value * self.weight_rows.values[term.feature as usize * self.weight_rows.columns + label]
     }
 }

@@ -24,7 +24,7 @@ use burn::tensor::Device;
 use crate::error::{Error, Result};
 use crate::features::batches;
 use crate::file::ModelFile;
-use crate::text::Comment;
+use crate::text::{Comment, Word};
 
 type Open = fn(&ModelFile, &Device) -> Result<Box<dyn Classifier>>;
 
@@ -103,7 +103,7 @@ pub trait Classifier: Send + Sync {
     fn predict<'a>(&'a self, comments: &'a [&'a Comment], detail: Detail) -> Predictions<'a>;
 
     /// Whether a folded word is in the vocabulary, whole.
-    fn knows(&self, word: &str) -> bool;
+    fn knows(&self, word: Word) -> bool;
 }
 
 fn column_sums(rows: &[f32], columns: usize) -> impl Iterator<Item = f32> {

@@ -79,6 +79,8 @@ impl Scorer for Trees {
 
     /// Each step down a tree credits the change in expected value to the term that it tested, if the text has it.
     fn explain(&self, terms: &[Term], mut report: impl FnMut(&Term, usize, f32)) {
+        let mut terms = terms.to_vec();
+        terms.sort_unstable_by_key(|term| term.feature);
         let of = |feature: u32| {
             terms[terms.partition_point(|term| term.feature < feature)..]
                 .iter()

@@ -6,7 +6,7 @@ use super::{Classifier, Detail, Prediction, Predictions, batches, column_sums, r
 use crate::error::Result;
 use crate::features::Pieces;
 use crate::ops::{self, Segments};
-use crate::text::Comment;
+use crate::text::{Comment, Word};
 
 /// Pieces in one pass through the network, which bounds its memory.
 const BATCH: usize = 1024;
@@ -21,7 +21,7 @@ pub trait Reader: Send + Sync {
     /// The pieces with any marks that open and close a sequence.
     fn sequence(&self, ids: &[u32]) -> Vec<u32>;
     fn logits(&self, ids: Vec<u32>, sequences: &Segments) -> Tensor<2>;
-    fn knows(&self, word: &str) -> bool;
+    fn knows(&self, word: Word) -> bool;
 }
 
 pub struct Windowed<R> {
@@ -96,7 +96,7 @@ impl<R: Reader> Classifier for Windowed<R> {
         Box::pin(self.run(comments, detail))
     }
 
-    fn knows(&self, word: &str) -> bool {
+    fn knows(&self, word: Word) -> bool {
         self.reader.knows(word)
     }
 }

@@ -1,4 +1,5 @@
 //! Each fused operation against the same formula in stock burn operations, whose gradients come from burn's autodiff.
+//! With the `gpu` feature the fused side runs on the GPU, and a software one will do.
 
 use burn::tensor::activation::{gelu, relu, sigmoid, softmax};
 use burn::tensor::{Device, Tolerance};
@@ -10,6 +11,18 @@ use super::*;
 /// Mixed lengths, and widths that are no whole number of vectors, reach every tile shape.
 const LENGTHS: [usize; 7] = [3, 1, 19, 7, 7, 2, 4];
 const ROWS: usize = 43;
+
+#[cfg(not(feature = "gpu"))]
+fn device() -> Device {
+    Device::flex()
+}
+
+#[cfg(feature = "gpu")]
+fn device() -> Device {
+    static GPU: std::sync::LazyLock<Device> =
+        std::sync::LazyLock::new(|| burn::tensor::read_sync(Device::wgpu_options().init_async()).unwrap());
+    GPU.clone()
+}
 
 fn segments() -> Segments {
     Segments::from_lengths(LENGTHS)
@@ -24,13 +37,13 @@ fn assert_same<const N: usize>(
     fused: impl Fn([Tensor<2>; N]) -> Tensor<2>,
     plain: impl Fn([Tensor<2>; N]) -> Tensor<2>,
 ) {
-    let run = |operation: &dyn Fn([Tensor<2>; N]) -> Tensor<2>| {
+    let run = |operation: &dyn Fn([Tensor<2>; N]) -> Tensor<2>, device: Device| {
         let mut rng = ChaCha8Rng::seed_from_u64(1);
         let mut random = |[rows, columns]: [usize; 2]| {
             matrix(
                 (0..rows * columns).map(|_| rng.random_range(-0.8..0.8)).collect(),
                 columns,
-                &Device::flex().autodiff(),
+                &device.clone().autodiff(),
             )
         };
         let inputs = shapes.map(|shape| random(shape).require_grad());
@@ -40,7 +53,7 @@ fn assert_same<const N: usize>(
         results.extend(inputs.map(|input| input.grad(&grads).unwrap().into_data()));
         results
     };
-    for (fused, plain) in run(&fused).iter().zip(run(&plain)) {
+    for (fused, plain) in run(&fused, device()).iter().zip(run(&plain, Device::flex())) {
         fused.assert_approx_eq::<f32>(&plain, Tolerance::rel_abs(1e-3, 1e-4));
     }
 }
@@ -55,6 +68,25 @@ fn products_match() {
         product(&x, &weight)
             .into_data()
             .assert_approx_eq::<f32>(&x.matmul(weight).into_data(), Tolerance::absolute(1e-4));
+    }
+}
+
+#[test]
+fn integer_products_match_and_do_not_overflow() {
+    use cpu::multiply::View;
+    for (rows, inner, columns) in [(1, 7, 149), (2, 1, 77), (ROWS, 19, 43), (130, 1536, 32)] {
+        let waves = |count: usize| (0..count).map(|at| (0.7 * at as f32).sin()).collect::<Vec<_>>();
+        // The second pair has every number at its peak.
+        for (x, weight) in
+            [(waves(rows * inner), waves(inner * columns)), (vec![-3.0; rows * inner], vec![0.5; inner * columns])]
+        {
+            let found = cpu::packed::Packed::rounded(View::new(&weight, columns)).product(View::new(&x, inner));
+            let expected = matrix(x, inner, &Device::flex()).matmul(matrix(weight, columns, &Device::flex()));
+            let tolerance = Tolerance::rel_abs(1e-3, 1e-3 * (inner as f32).sqrt());
+            matrix(found, columns, &Device::flex())
+                .into_data()
+                .assert_approx_eq::<f32>(&expected.into_data(), tolerance);
+        }
     }
 }
 

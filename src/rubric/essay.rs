@@ -8,7 +8,7 @@ use crate::text::Comment;
 /// Numbers in the sketch of a text's wording.
 const SKETCH: usize = 256;
 
-/// N-grams are kept as hashes, so that a model holds none of its texts' wording. Each list is sorted, with no repeats.
+/// N-grams are kept as hashes, so that a model holds no text. Each list is sorted, with no repeats.
 pub struct Essay {
     pub comment: Comment,
     pub words: Vec<u32>,
@@ -69,7 +69,7 @@ pub fn normalise(vector: &mut [f32]) {
 }
 
 /// 32-bit FNV-1a over code points. It is part of the file format.
-fn hash(text: impl Iterator<Item = char>) -> u32 {
+pub fn hash(text: impl Iterator<Item = char>) -> u32 {
     text.fold(0x811c_9dc5, |hash, letter| (hash ^ u32::from(letter)).wrapping_mul(0x0100_0193))
 }
 

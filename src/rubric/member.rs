@@ -49,6 +49,7 @@ struct Neighbours {
     scale: Tensor<2>,
     metric: Metric,
     count: usize,
+    padded: usize,
     clouds: Vec<Cloud>,
     /// For each cloud: its points, its score's position, and its number among the model's examples.
     facts: Vec<[f32; 3]>,
@@ -82,9 +83,9 @@ impl Member {
                 let position = read_sync(ops::read(dense.forward(&mean(&states, &text), Activation::Identity)))?[0];
                 Ok(Estimate { position, neighbours: Vec::new(), solved: 0 })
             }
-            Head::Neighbours(Neighbours { scale, metric, count, clouds, facts }) => {
+            Head::Neighbours(Neighbours { scale, metric, count, padded, clouds, facts }) => {
                 let values = read_sync(ops::read(self.network.points(&lexicon.table, &[words]).0 * scale.clone()))?;
-                let query = Cloud::new(Matrix { values, columns: self.network.outputs() });
+                let query = Cloud::new(Matrix { values, columns: self.network.outputs() }, *padded);
                 let (nearest, solved) = metric.nearest(&query, clouds, *count);
                 Ok(Estimate {
                     position: nearest.iter().map(|&at| facts[at][1]).sum::<f32>() / nearest.len() as f32,
@@ -103,21 +104,23 @@ impl Neighbours {
             store.file.matrix(&format!("{name}.{part}")).map(|matrix| matrix.values)
         };
         let (facts, points) = (part("clouds", None, 3)?.as_chunks().0.to_vec(), part("points", None, columns)?);
+        let damaged = || Error::damaged_model("its neighbours do not add up");
+        let [epsilon @ 1e-4..=1e4, debias, count @ 1.0..=1e3, padded] = part("metric", Some(1), 4)?[..] else {
+            return Err(damaged());
+        };
         let mut rest = points.as_slice();
         let cloud = |&[count, ..]: &[f32; 3]| {
-            let values = rest.split_off(..count as usize * columns).filter(|values| !values.is_empty())?.to_vec();
-            Some(Cloud::new(Matrix { values, columns }))
+            let values =
+                rest.split_off(..(count as usize).checked_mul(columns)?).filter(|values| !values.is_empty())?;
+            Some(Cloud::new(Matrix { values: values.to_vec(), columns }, padded as usize))
         };
-        let clouds = facts.iter().map(cloud).collect::<Option<_>>();
-        match (clouds, &part("metric", Some(1), 3)?[..]) {
-            (Some(clouds), &[epsilon @ 1e-4..=1e4, debias, count @ 1.0..=1e3]) => Ok(Self {
-                scale: store.get(&format!("{name}.scale"), 1, columns)?,
-                metric: Metric::new(epsilon, debias != 0.0),
-                count: count as usize,
-                clouds,
-                facts,
-            }),
-            _ => Err(Error::damaged_model("its neighbours do not add up")),
-        }
+        Ok(Self {
+            scale: store.get(&format!("{name}.scale"), 1, columns)?,
+            metric: Metric::new(epsilon, debias != 0.0),
+            count: count as usize,
+            padded: padded as usize,
+            clouds: facts.iter().map(cloud).collect::<Option<_>>().ok_or_else(damaged)?,
+            facts,
+        })
     }
 }

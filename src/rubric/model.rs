@@ -48,10 +48,10 @@ impl Model {
         Ok(Self { space, linear: file.matrix("linear")?, lexicon, members, has_linear_method })
     }
 
-    /// Whether the essay has a word that the model has learnt anything about.
+    /// Whether the model has anything to go on.
     pub fn knows(&self, essay: &Essay) -> bool {
-        (self.has_linear_method && self.space.knows(essay))
-            || self.lexicon.as_ref().is_some_and(|lexicon| lexicon.rows(&essay.comment) != [BLANK])
+        let has_stems = |lexicon: &Lexicon| lexicon.rows(&essay.comment) != [BLANK];
+        self.space.knows(essay) && (self.has_linear_method || self.lexicon.as_ref().is_some_and(has_stems))
     }
 
     pub fn estimates(&self, essay: &Essay) -> Result<Vec<Estimate>> {

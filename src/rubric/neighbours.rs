@@ -11,6 +11,7 @@ use crate::ops::{Packed, View, add_scaled, dot, sum_of};
 pub struct Cloud {
     pub mean: Vec<f32>,
     pub centred: Matrix,
+    pub masses: Vec<f32>,
     /// Half the centred points' mean squared length.
     spread: f32,
     transposed: OnceLock<Packed>,
@@ -19,13 +20,22 @@ pub struct Cloud {
 }
 
 impl Cloud {
-    /// There must be a point.
-    pub fn new(mut points: Matrix) -> Self {
-        let (share, mut mean) = (1.0 / points.rows() as f32, vec![0.0; points.columns]);
-        points.values.chunks_exact(points.columns).for_each(|point| add_scaled(&mut mean, share, point));
-        points.values.chunks_exact_mut(points.columns).for_each(|point| add_scaled(point, -1.0, &mean));
-        let spread = 0.5 * share * dot(&points.values, &points.values);
-        Self { mean, centred: points, spread, transposed: OnceLock::new(), own_cost: OnceLock::new() }
+    /// There must be a point. With fewer than `padded`, each has one over that as its mass, and a last point at the
+    /// origin has the rest: as if the text were padded with zeros to that length.
+    pub fn new(mut points: Matrix, padded: usize) -> Self {
+        let (count, columns) = (points.rows(), points.columns);
+        let mut masses = vec![1.0 / count.max(padded) as f32; count];
+        if count < padded {
+            masses.push((padded - count) as f32 / padded as f32);
+            points.values.resize((count + 1) * columns, 0.0);
+        }
+        let (mut mean, mut spread) = (vec![0.0; columns], 0.0);
+        points.values.chunks_exact(columns).zip(&masses).for_each(|(point, &mass)| add_scaled(&mut mean, mass, point));
+        for (point, mass) in points.values.chunks_exact_mut(columns).zip(&masses) {
+            add_scaled(point, -1.0, &mean);
+            spread += 0.5 * mass * dot(point, point);
+        }
+        Self { mean, centred: points, masses, spread, transposed: OnceLock::new(), own_cost: OnceLock::new() }
     }
 
     pub fn view(&self) -> View<'_> {
@@ -48,7 +58,7 @@ impl Metric {
     /// Between the centred clouds.
     pub fn transport(&self, a: &Cloud, b: &Cloud) -> Transport {
         let likeness = b.transposed.get_or_init(|| Packed::rounded(b.view().transposed())).product(a.view());
-        let mut transport = self.sinkhorn.solve(View::new(&likeness, b.centred.rows()));
+        let mut transport = self.sinkhorn.solve(View::new(&likeness, b.masses.len()), [&a.masses, &b.masses]);
         transport.cost += a.spread + b.spread;
         transport
     }

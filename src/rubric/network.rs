@@ -10,7 +10,7 @@ use crate::models::store::Store;
 use crate::ops::{self, Cell, Factor, Segments};
 
 /// The transport problem grows with the square of this. A longer text's states are averaged in short runs to fit.
-const MAX_POINTS: usize = 1024;
+pub const MAX_POINTS: usize = 1024;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Architecture {

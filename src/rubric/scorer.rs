@@ -46,6 +46,7 @@ pub struct Evidence {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Unscored {
     Empty,
+    /// Hardly any of its words were in the training texts.
     NoKnownWords,
 }
 

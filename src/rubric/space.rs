@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::essay::{Essay, normalise};
+use super::essay::{Essay, hash, normalise};
 use crate::error::{Error, Result};
 use crate::file::{Matrix, ModelFile};
 use crate::models::store::{Store, Stored};
@@ -65,14 +65,16 @@ impl Space {
         start..start + self.sizes[kind as usize]
     }
 
-    /// Whether any of its words was common to two training texts.
+    /// Whether enough of its words were common in the training texts. One in five leaves out other languages, which
+    /// share a word here and there. A model from a handful of texts knows too few words to ask that.
     pub fn knows(&self, essay: &Essay) -> bool {
-        essay.words.iter().any(|word| self.grams[0].contains_key(word))
+        let known = essay.comment.words().filter(|word| self.grams[0].contains_key(&hash(word.chars()))).count();
+        known > 0 && (5 * known >= essay.comment.word_count() || self.grams[0].len() < 100)
     }
 
     /// Each feature's number and value. Those left out are zero.
     pub fn features(&self, essay: &Essay) -> Vec<(u32, f32)> {
-        let words = essay.comment.words().count() as f32;
+        let words = essay.comment.word_count() as f32;
         let roots = [words, essay.words.len() as f32, essay.comment.sentences().len() as f32].map(f32::sqrt);
         let bells = (0..BELLS).map(|bell| (-(words.ln_1p() - 0.5 * bell as f32).powi(2) / 0.5).exp());
         let mut dense = vec![words.ln_1p()];

@@ -7,6 +7,7 @@ mod fold;
 mod sentences;
 mod tokens;
 mod utf16;
+mod word;
 
 use std::ops::Range;
 
@@ -14,6 +15,7 @@ use crate::error::{Error, ErrorKind, Result};
 use fold::Folded;
 pub use tokens::{Token, TokenKind};
 pub use utf16::Utf16;
+pub(crate) use word::{Word, WordMap};
 
 /// The longest comment that is analysed, in Unicode scalar values. A longer one is refused, never cut.
 pub const MAX_CHARS: usize = 100_000;
@@ -24,6 +26,7 @@ pub struct Comment {
     folded: Folded,
     tokens: Vec<Token>,
     sentences: Vec<Range<usize>>,
+    word_count: usize,
 }
 
 impl Comment {
@@ -35,7 +38,7 @@ impl Comment {
         let folded = Folded::new(text);
         let tokens = tokens::split(&folded.text);
         let sentences = sentences::split(&folded.text, &tokens);
-        Ok(Self { folded, tokens, sentences })
+        Ok(Self { word_count: tokens.iter().filter(|token| token.is_word()).count(), folded, tokens, sentences })
     }
 
     pub fn tokens(&self) -> &[Token] {
@@ -55,9 +58,27 @@ impl Comment {
         }
     }
 
+    /// Its [form](Self::form), ready to be looked up.
+    #[inline]
+    pub(crate) fn word(&self, token: &Token) -> Word<'_> {
+        match token.kind {
+            TokenKind::Link => self.form(token).into(),
+            _ => Word::starting(&self.folded.text[token.range().start..], token.range().len()),
+        }
+    }
+
     /// The folded words, without punctuation.
     pub fn words(&self) -> impl Iterator<Item = &str> {
         self.tokens.iter().filter(|token| token.is_word()).map(|token| self.form(token))
+    }
+
+    pub fn word_count(&self) -> usize {
+        self.word_count
+    }
+
+    /// Whether the folded text is.
+    pub fn is_ascii(&self) -> bool {
+        self.folded.text.is_ascii()
     }
 
     /// The words joined by spaces: equal for comments that differ only in case, spacing and punctuation.

@@ -35,7 +35,15 @@ impl Token {
 pub(super) fn split(text: &str) -> Vec<Token> {
     let mut tokens = Vec::with_capacity(text.len() / 4 + 1);
     let (mut start, mut spaced, mut starts_line) = (0, true, true);
-    while let Some(c) = text[start..].chars().next() {
+    while start < text.len() {
+        // Most of any text is plain words with one space after each.
+        let end = start + letters(&text.as_bytes()[start..]);
+        if end > start && text.as_bytes().get(end) == Some(&b' ') {
+            tokens.push(Token { start: start as u32, end: end as u32, kind: TokenKind::Word, spaced, starts_line });
+            (start, spaced, starts_line) = (end + 1, true, false);
+            continue;
+        }
+        let Some(c) = text[start..].chars().next() else { break };
         if c.is_whitespace() || c.is_control() {
             spaced = true;
             starts_line |= matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}');
@@ -63,10 +71,28 @@ fn stands_alone(c: char) -> bool {
     matches!(c, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}') && c.is_alphanumeric()
 }
 
+/// How many of `a` to `z` it starts with. Eight are tested at once, which spares a mispredicted branch for each word.
+#[inline]
+fn letters(bytes: &[u8]) -> usize {
+    const ONES: u64 = u64::MAX / 255;
+    let mut count = 0;
+    while let Some(&chunk) = bytes[count..].first_chunk() {
+        // Each sum sets a byte's top bit if the byte is at least that letter.
+        let chunk = u64::from_le_bytes(chunk);
+        let at_least = |letter: u8| (chunk & (0x7f * ONES)) + u64::from(0x80 - letter) * ONES;
+        let others = (!at_least(b'a') | at_least(b'z' + 1) | chunk) & (0x80 * ONES);
+        if others != 0 {
+            return count + others.trailing_zeros() as usize / 8;
+        }
+        count += 8;
+    }
+    count + bytes[count..].iter().take_while(|byte| byte.is_ascii_lowercase()).count()
+}
+
 fn word_length(text: &str) -> usize {
     let mut end = 0;
     loop {
-        end += text.as_bytes()[end..].iter().take_while(|byte| byte.is_ascii_lowercase()).count();
+        end += letters(&text.as_bytes()[end..]);
         let mut rest = text[end..].chars();
         match rest.next() {
             Some(c) if is_word_char(c) => end += c.len_utf8(),

@@ -61,6 +61,12 @@ pub struct Options<'a> {
     pub provenance: BTreeMap<String, String>,
 }
 
+impl Options<'_> {
+    fn device(&self) -> Device {
+        self.device.clone().unwrap_or_else(Device::flex)
+    }
+}
+
 /// Hears how the work goes.
 pub trait Progress: Sync {
     /// Part `done`, from 0 to 1, of a stage is finished.

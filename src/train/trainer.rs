@@ -103,7 +103,7 @@ impl<'a> Trainer<'a> {
         })?;
         let logits = match fitted.held_logits.take() {
             Some(logits) => logits,
-            None => logits(&Detector::from_bytes(&fitted.file(header))?, held)?,
+            None => logits(&Detector::open(&fitted.file(header), &options.device())?, held)?,
         };
         Ok((fitted, held.iter().zip(logits).filter_map(|(lesson, logits)| Some((lesson.row?, logits))).collect()))
     }

@@ -4,79 +4,134 @@
 mod mashing;
 mod words;
 
-use std::cell::LazyCell;
+use std::cell::OnceCell;
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashSet;
-
 use super::Reason;
-use super::content::word_set;
-use crate::text::Comment;
+use crate::text::{Comment, Word, WordMap};
 
-static ENGLISH: LazyLock<FxHashSet<&str>> = LazyLock::new(|| word_set(words::ENGLISH));
-static FOREIGN: LazyLock<FxHashSet<&str>> = LazyLock::new(|| word_set(words::FOREIGN));
+/// Whether a word is on the English list or the foreign one.
+static IS_ENGLISH: LazyLock<WordMap<bool>> = LazyLock::new(|| {
+    let lists = [(words::FOREIGN, false), (words::ENGLISH, true)];
+    lists
+        .into_iter()
+        .flat_map(|(words, is_english)| words.split_ascii_whitespace().map(move |word| (word, is_english)))
+        .collect()
+});
+
+/// Looking for slips is slow, so a long text's strange words are judged by this many.
+const SAMPLE: usize = 24;
 
 /// `knows` says whether a word is in the model's vocabulary.
-pub fn screen(comment: &Comment, knows: &dyn Fn(&str) -> bool) -> Option<Reason> {
-    // Numbers and names from code belong to no language, and single letters to many.
-    let words = || {
-        comment.words().filter(|word| word.len() > 1 && !word.bytes().any(|byte| byte.is_ascii_digit() || byte == b'_'))
-    };
-
-    let (mut other_script, mut letters) = (0, 0);
-    if !comment.words().all(str::is_ascii) {
-        for letter in words().flat_map(str::chars) {
-            letters += 1;
-            other_script += usize::from(letter > '\u{2af}');
-        }
+pub fn screen(comment: &Comment, knows: &dyn Fn(Word) -> bool) -> Option<Reason> {
+    let listed = &*IS_ENGLISH;
+    if comment.is_ascii() && is_plainly_english(comment, listed, knows) {
+        return None;
     }
-    if 2 * other_script > letters {
+    // Numbers and names from code belong to no language, and single letters to many.
+    let is_telling = |word: &&str| word.len() > 1 && !word.bytes().any(|byte| byte.is_ascii_digit() || byte == b'_');
+    let words: Vec<_> = comment.words().filter(is_telling).collect();
+    if is_in_another_script(&words) {
         return Some(Reason::NotEnglish);
     }
-    // Most comments are settled by their first few words.
-    let count = words().count();
-    let enough = count.div_ceil(3).max(1);
-    let english = words().filter(|word| ENGLISH.contains(word)).take(enough).count();
-    if english == enough {
+    let (count, english) = (words.len(), words.iter().filter(|&&word| listed.get(word) == Some(true)).count());
+    if english > 0 && 3 * english >= count {
         return None;
     }
 
-    let is_english = |word: &str| ENGLISH.contains(word) || (knows(word) && !FOREIGN.contains(word));
-    let foreign = words().filter(|word| FOREIGN.contains(word)).count();
-    let strange: Vec<_> = words().filter(|word| !FOREIGN.contains(word) && !is_english(word)).collect();
-    // Looking for slips is slow, so a long text is judged by a sample.
-    let sample = &strange[..strange.len().min(24)];
-    let alien = LazyCell::new(|| sample.iter().filter(|word| !resembles(word, &is_english)).count());
-    if foreign > english
-        && (foreign > english + 1 || (2 * (foreign + strange.len()) > count && (*alien > 0 || 2 * foreign >= count)))
-    {
-        return Some(Reason::NotEnglish);
+    let is_english = |word: &str| listed.get(word).unwrap_or_else(|| knows(word.into()));
+    let (foreign, strange): (Vec<_>, Vec<_>) =
+        words.into_iter().filter(|word| !is_english(word)).partition(|&word| listed.get(word).is_some());
+    let census =
+        Census { count, english, foreign: foreign.len(), strange, is_english: &is_english, alien: OnceCell::new() };
+    if census.is_listed_language() {
+        Some(Reason::NotEnglish)
+    } else if census.is_mashed(comment) {
+        Some(Reason::Gibberish)
+    } else {
+        census.is_unlisted().then(|| if census.is_speakable() { Reason::NotEnglish } else { Reason::Gibberish })
     }
-    // Without one known word, weaker signs of mashing count too.
-    let is_all_strange = strange.len() == count;
-    let looks_mashed = |word: &str| mashing::is_mashed(word) || (is_all_strange && mashing::might_be_mashed(word));
-    let mashed: usize = comment
-        .words()
-        .filter(|word| looks_mashed(word) && !is_english(word) && !has_known_part(word, &is_english))
-        .map(str::len)
-        .sum();
-    if 5 * mashed > 2 * comment.words().map(str::len).sum::<usize>() {
-        return Some(Reason::Gibberish);
-    }
-    // A language with no listed words: several words, and most resemble nothing English.
-    let is_unlisted = count >= 3
-        && 6 * english < count
-        && 3 * strange.len() >= 2 * count
-        && *alien >= if is_all_strange { 2 } else { 3 }
-        && 3 * *alien >= 2 * sample.len() + usize::from(count == 3);
-    let is_speakable = |word: &&&str| mashing::is_speakable(word);
-    is_unlisted.then(|| {
-        if 3 * sample.iter().filter(is_speakable).count() >= 2 * sample.len() {
-            Reason::NotEnglish
-        } else {
-            Reason::Gibberish
+}
+
+/// A shortcut for most comments: one pass, which rules out each of the census's tests without looking into any word.
+fn is_plainly_english(comment: &Comment, listed: &WordMap<bool>, knows: &dyn Fn(Word) -> bool) -> bool {
+    let (mut english, mut foreign, mut unknown, mut letters, mut unknown_letters) = (0, 0, 0, 0, 0);
+    for word in comment.tokens().iter().filter(|token| token.is_word()).map(|token| comment.word(token)) {
+        let kind = listed.get(word);
+        english += usize::from(kind == Some(true));
+        foreign += usize::from(kind == Some(false));
+        if 3 * english >= comment.word_count() {
+            return true;
         }
-    })
+        letters += word.text.len();
+        if !kind.unwrap_or_else(|| knows(word)) {
+            unknown += 1;
+            unknown_letters += word.text.len();
+        }
+    }
+    foreign <= english && 5 * unknown_letters <= 2 * letters && (unknown < 2 || 6 * english >= comment.word_count())
+}
+
+fn is_in_another_script(words: &[&str]) -> bool {
+    words.iter().flat_map(|word| word.chars()).map(|letter| if letter > '\u{2af}' { 1 } else { -1 }).sum::<i32>() > 0
+}
+
+/// A comment's words by kind.
+struct Census<'a> {
+    count: usize,
+    /// On the list of common English words, and on that of other languages.
+    english: usize,
+    foreign: usize,
+    /// On neither, nor known to the model.
+    strange: Vec<&'a str>,
+    is_english: &'a dyn Fn(&str) -> bool,
+    alien: OnceCell<usize>,
+}
+
+impl Census<'_> {
+    fn sample(&self) -> &[&str] {
+        &self.strange[..self.strange.len().min(SAMPLE)]
+    }
+
+    /// The words of the sample that resemble nothing English.
+    fn alien(&self) -> usize {
+        *self.alien.get_or_init(|| self.sample().iter().filter(|word| !resembles(word, self.is_english)).count())
+    }
+
+    fn is_all_strange(&self) -> bool {
+        self.strange.len() == self.count
+    }
+
+    /// A lead of one foreign word is enough only if most of the text is not English either.
+    fn is_listed_language(&self) -> bool {
+        let Self { count, english, foreign, .. } = *self;
+        let is_mostly_unknown =
+            || 2 * (foreign + self.strange.len()) > count && (2 * foreign >= count || self.alien() > 0);
+        foreign > english + 1 || (foreign > english && is_mostly_unknown())
+    }
+
+    /// Two fifths of its letters are in mashed words. Without one known word, weaker signs count too.
+    fn is_mashed(&self, comment: &Comment) -> bool {
+        let looks_mashed =
+            |word: &str| mashing::is_mashed(word) || (self.is_all_strange() && mashing::might_be_mashed(word));
+        let is_mashed =
+            |word: &&str| !(self.is_english)(word) && looks_mashed(word) && !has_known_part(word, self.is_english);
+        5 * comment.words().filter(is_mashed).map(str::len).sum::<usize>()
+            > 2 * comment.words().map(str::len).sum::<usize>()
+    }
+
+    /// A language with no listed words: two thirds of the words are strange, and two thirds of those alien. That takes
+    /// three alien words, or two among four or more that are all strange.
+    fn is_unlisted(&self) -> bool {
+        let least = if self.is_all_strange() && self.count > 3 { 2 } else { 3 };
+        6 * self.english < self.count
+            && 3 * self.strange.len() >= 2 * self.count
+            && self.alien() >= least.max((2 * self.sample().len()).div_ceil(3))
+    }
+
+    fn is_speakable(&self) -> bool {
+        3 * self.sample().iter().filter(|word| mashing::is_speakable(word)).count() >= 2 * self.sample().len()
+    }
 }
 
 /// Whether it starts or ends with a known word of four letters or more.

@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use peerhint::data::Scale;
 use peerhint::evaluate::ordinal::{Kappa, Ordinal, Pair};
 use peerhint::file::{Criterion, Level, MAX_LEVELS};
 
@@ -13,9 +12,13 @@ pub fn rounded(estimate: f64) -> f64 {
     (estimate * 1e3).round() / 1e3 + 0.0
 }
 
-/// Between two people's scores, on the texts that both scored, and the number of those. `None` if there is no scale.
-pub fn between(scale: &Scale, a: &[Option<f64>], b: &[Option<f64>]) -> Option<(Ordinal, usize)> {
-    let levels = Some(scale.levels(a.iter().chain(b))).filter(|levels| (2..=MAX_LEVELS).contains(&levels.len()))?;
+/// Between two people's scores, on the texts that both scored, and the number of those. `levels` has all that occur, in any
+/// order. `None` if that is no scale.
+pub fn between(levels: &[Level], a: &[Option<f64>], b: &[Option<f64>]) -> Option<(Ordinal, usize)> {
+    let mut levels = levels.to_vec();
+    levels.sort_by(|a, b| a.value.total_cmp(&b.value));
+    levels.dedup_by_key(|level| level.value);
+    let levels = Some(levels).filter(|levels| (2..=MAX_LEVELS).contains(&levels.len()))?;
     let criterion = Criterion::new("", levels);
     let pair = |(text, (a, b)): (usize, (&Option<f64>, &Option<f64>))| {
         Some(Pair { text, levels: [criterion.level_of((*a)?)?, criterion.level_of((*b)?)?] })
@@ -27,7 +30,9 @@ pub fn between(scale: &Scale, a: &[Option<f64>], b: &[Option<f64>]) -> Option<(O
 
 pub fn kappa_table(rows: &[(String, &Ordinal)]) -> String {
     let kappa = |kappa: &Kappa| match (kappa.value, kappa.interval) {
-        (Some(value), Some([low, high])) => format!("{value:.3} ({low:.3} to {high:.3})"),
+        (Some(value), Some([low, high])) => {
+            format!("{:.3} ({:.3} to {:.3})", rounded(value), rounded(low), rounded(high))
+        }
         _ => "undefined".to_owned(),
     };
     let mut table = vec![["", "quadratic kappa (95%)", "linear kappa (95%)", "exact"].map(str::to_owned).to_vec()];

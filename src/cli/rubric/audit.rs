@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use peerhint::train::rubric::audit::{self, Entry, Finding};
 use peerhint::train::rubric::{Method, Trainer, Writing};
 
@@ -33,7 +33,7 @@ pub struct Args {
     /// Where to write the list, as CSV [default: standard output]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Write a shuffled CSV sheet of doubtful texts and controls, with no names or scores, for coders to fill in
+    /// Write a shuffled CSV sheet of doubtful texts and controls, with no ids or scores, for coders to fill in
     #[arg(long, value_name = "FILE")]
     blind: Option<PathBuf>,
     /// The most flagged texts on that sheet
@@ -65,6 +65,13 @@ pub fn run(args: Args) -> Result<()> {
         return recode::run(&args.source, &args.returned, &args.learning.scale()?, args.json);
     }
     let (method, inputs) = (Method::named(&args.method)?, args.source.inputs()?);
+    for path in args.output.iter().chain(&args.blind) {
+        let is_csv = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("csv"));
+        ensure!(is_csv, "cannot write {}; end its name in .csv", path.display());
+    }
+    if let Some(path) = args.blind.as_ref().filter(|path| path.is_file()) {
+        bail!("{} exists, and may have been filled in; remove it, or choose another name", path.display());
+    }
     let mut out = Output::create(args.output.as_deref(), &inputs)?;
     let blind = args.blind.as_deref().map(|path| Output::create(Some(path), &inputs)).transpose()?;
     ensure!(
@@ -78,7 +85,7 @@ pub fn run(args: Args) -> Result<()> {
 
     let mut entries = Vec::new();
     if let Some(mut blind) = blind {
-        entries = audit::blind_sheet(&findings, [args.doubtful, args.controls], options.seed);
+        entries = audit::blind_sheet(&writing, &findings, [args.doubtful, args.controls], options.seed);
         blind.write_all(&sheet(&writing, &entries)?)?;
         blind.commit()?;
     }
@@ -117,7 +124,7 @@ fn list(writing: &Writing, findings: &[Finding], entries: &[Entry]) -> Result<Ve
 
 fn sheet(writing: &Writing, entries: &[Entry]) -> Result<Vec<u8>> {
     let mut csv = csv::Writer::from_writer(BOM.into());
-    let columns = writing.criteria.iter().map(|criterion| recode::column_for(&criterion.name));
+    let columns = writing.criteria.iter().map(recode::column_for);
     write_row(&mut csv, ["code", "text"].map(str::to_owned).into_iter().chain(columns))?;
     for entry in entries {
         let blanks = writing.criteria.iter().map(|_| "");

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use anyhow::{Context, Result, ensure};
+use peerhint::data::{Row, Scores};
 use peerhint::evaluate::ordinal::{Ordinal, Pair};
 use peerhint::file::Level;
 use peerhint::train::rubric::splits::{self, Split};
@@ -11,7 +12,7 @@ use peerhint::train::rubric::{Method, Outcome, Trainer};
 use serde_json::{Map, Value, json};
 
 use super::agreement::{self, confusion_table, kappa_table};
-use super::learning::{Learning, Scored, long_help};
+use super::learning::{Learning, Scored, long_help, note_rows};
 use super::source::Source;
 use crate::cli::{input, progress};
 
@@ -72,6 +73,7 @@ pub fn run(args: Args) -> Result<()> {
         splits = splits::draws(trainer.origins(), args.splits as usize, sizes, options.seed);
     }
     ensure!(splits.iter().all(|split| !split.test.is_empty()), "too few of the texts differ for any to be held out");
+    note_copies(&scored.rows, trainer.origins(), &splits);
     let outcomes = methods.iter().map(|method| trainer.try_out(method, &splits)).collect::<Result<Vec<_>, _>>()?;
     bar.clear();
 
@@ -149,8 +151,7 @@ impl Args {
             self.raters.iter().map(|name| table.column(name, "raters")).collect::<Result<_, _>>()?
         };
         let scale = self.learning.scale()?;
-        let values = |&column: &usize| rows.iter().map(|row| scale.value(row, column)).collect::<Result<Vec<_>, _>>();
-        let values = match columns.iter().map(values).collect::<Result<Vec<_>, _>>() {
+        let values = match columns.iter().map(|&column| scale.read(rows, column)).collect::<Result<Vec<_>, _>>() {
             // Columns that were not asked for may hold the raters' names.
             Err(cause) if self.raters.is_empty() => {
                 crate::cli::output::note(format_args!("rater1 and rater2 are not compared: {cause}"));
@@ -158,6 +159,21 @@ impl Args {
             }
             values => values?,
         };
-        Ok(values.as_chunks().0.iter().map(|[a, b]| Some(agreement::between(&scale, a, b)?.0)).collect())
+        let agreement =
+            |[a, b]: &[Scores; 2]| agreement::between(&[&a.levels[..], &b.levels].concat(), &a.values, &b.values);
+        Ok(values.as_chunks().0.iter().map(|pair| Some(agreement(pair)?.0)).collect())
     }
+}
+
+/// Given splits are followed as they are, but a copy of a training text is no test.
+fn note_copies(rows: &[Row], origins: &[usize], splits: &[Split]) {
+    let mut copies = BTreeSet::new();
+    for Split { training, test } in splits {
+        let seen: BTreeSet<_> = training.iter().map(|&text| origins[text]).collect();
+        copies.extend(test.iter().filter(|&&text| seen.contains(&origins[text])).map(|&text| rows[text].number()));
+    }
+    note_rows(
+        &Vec::from_iter(copies),
+        "tested on, with the same words as a text that is learnt from, which flatters the figures",
+    );
 }

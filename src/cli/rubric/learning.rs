@@ -1,5 +1,7 @@
 //! What `train`, `evaluate` and `audit` share: the flags that say what to learn and how, and the reading of the scores.
 
+use std::collections::HashMap;
+
 use anyhow::{Context, Result, ensure};
 use peerhint::data::{Row, Scale, Table};
 use peerhint::text::Comment;
@@ -63,55 +65,42 @@ impl Learning {
         let (table, id) = source.open()?;
         let scored = self.read_table(table, id).with_context(|| input::name(source.path()))?;
         input::note_counts(source.path(), &scored.table);
+        source.note_unlisted(scored.table.counts().read)?;
+        scored.note_weaknesses();
         Ok(scored)
     }
 
     fn read_table(&self, mut table: Table<'static>, id: Option<usize>) -> Result<Scored> {
         let (scale, columns) = (self.scale()?, self.columns(&table)?);
-        let (mut rows, mut values, mut empty) = (Vec::new(), vec![Vec::new(); columns.len()], Vec::new());
-        let mut missing = vec![Vec::new(); columns.len()];
+        let (mut rows, mut left_out) = (Vec::new(), Vec::new());
         for row in table.by_ref() {
             let row = row?;
-            let scores = columns.iter().map(|&column| scale.value(&row, column)).collect::<Result<Vec<_>, _>>()?;
-            if Comment::parse(&row.text())?.sentences().is_empty() {
-                empty.push(row.number());
-                continue;
-            }
-            missing
-                .iter_mut()
-                .zip(&scores)
-                .filter(|(_, score)| score.is_none())
-                .for_each(|(rows, _)| rows.push(row.number()));
-            if scores.iter().any(Option::is_some) {
-                ensure!(rows.len() < MAX_TEXTS, "it has more scored texts than the limit of {MAX_TEXTS}");
-                values.iter_mut().zip(scores).for_each(|(values, score)| values.push(score));
+            ensure!(rows.len() < MAX_TEXTS, "it has more texts than the limit of {MAX_TEXTS}");
+            let wording = Comment::parse(&row.text())?.wording();
+            if wording.is_empty() || SUMMARIES.contains(&wording.trim_start_matches("class ")) {
+                left_out.push(row.number());
+            } else {
                 rows.push(row);
             }
         }
-        note_rows(&empty, "left out, for want of a text");
-        let mut criteria = Vec::new();
-        for ((&column, values), missing) in columns.iter().zip(&values).zip(missing) {
-            let criterion = scale.criterion(&table.columns()[column], values)?;
-            note_rows(&missing, &format!("no score for {:?}, and so not used for it", criterion.name));
-            for level in &criterion.levels {
-                let mut own = rows.iter().zip(values).filter(|(_, value)| **value == Some(level.value));
-                if let (Some((row, _)), None, ..=10) = (own.next(), own.next(), criterion.levels.len()) {
-                    let remark =
-                        format!("the only example of {level} for {:?}, too few to learn it from", criterion.name);
-                    note_rows(&[row.number()], &remark);
-                }
+        note_rows(&left_out, "left out, for want of a text");
+        let (mut criteria, mut levels) = (Vec::new(), vec![Vec::new(); rows.len()]);
+        for column in columns {
+            let name = &table.columns()[column];
+            let scores = scale.read(&rows, column).with_context(|| format!("column {name:?}"))?;
+            let criterion = scores.criterion(name)?;
+            let missing =
+                rows.iter().zip(&scores.values).filter(|(_, value)| value.is_none()).map(|(row, _)| row.number());
+            note_rows(&missing.collect::<Vec<_>>(), &format!("no score for {name:?}, and so not used for it"));
+            for (levels, value) in levels.iter_mut().zip(scores.values) {
+                levels.push(value.and_then(|value| criterion.level_of(value)));
             }
             criteria.push(criterion);
         }
-        let text = |(at, row): (usize, &Row)| Text {
-            id: match id.map(|column| row.cell(column).trim()) {
-                None | Some("") => format!("row {}", row.number()),
-                Some(id) => id.to_owned(),
-            },
-            text: row.text().into_owned(),
-            levels: criteria.iter().zip(&values).map(|(criterion, values)| criterion.level_of(values[at]?)).collect(),
-        };
-        let texts = rows.iter().enumerate().map(text).collect();
+        let (rows, levels): (Vec<_>, Vec<_>) =
+            rows.into_iter().zip(levels).filter(|(_, levels)| levels.iter().any(Option::is_some)).unzip();
+        let texts = rows.iter().zip(ids(&rows, id)).zip(levels);
+        let texts = texts.map(|((row, id), levels)| Text { id, text: row.text().into_owned(), levels }).collect();
         Ok(Scored { writing: Writing { texts, criteria }, rows, table })
     }
 
@@ -128,6 +117,52 @@ impl Learning {
             columns.push(column);
         }
         Ok(columns)
+    }
+}
+
+/// The "text" of a row that a spreadsheet adds below the others.
+const SUMMARIES: &[&str] = &["total", "totals", "sum", "average", "averages", "mean", "median"];
+/// Below this many texts, a model is little better than a guess.
+const FEW: usize = 30;
+
+/// A name for each row, which tells it from all the others.
+fn ids(rows: &[Row], column: Option<usize>) -> Vec<String> {
+    let cells: Vec<_> = rows.iter().map(|row| column.map_or("", |column| row.cell(column).trim())).collect();
+    let mut counts = HashMap::<_, usize>::new();
+    cells.iter().for_each(|cell| *counts.entry(cell).or_default() += 1);
+    let id = |(row, cell): (&Row, &&str)| match counts[cell] {
+        1 if !cell.is_empty() => (*cell).to_owned(),
+        _ => format!("{cell} row {}", row.number()).trim_start().to_owned(),
+    };
+    rows.iter().zip(&cells).map(id).collect()
+}
+
+impl Scored {
+    fn note_weaknesses(&self) {
+        let Writing { texts, criteria } = &self.writing;
+        if texts.len() < FEW {
+            output::note(format_args!(
+                "{} texts are too few to trust a model; about a hundred are needed",
+                texts.len()
+            ));
+        }
+        let rows = || self.rows.iter().map(Row::number).zip(texts);
+        for (at, criterion) in criteria.iter().enumerate().filter(|(_, criterion)| criterion.levels.len() <= 10) {
+            for (index, level) in criterion.levels.iter().enumerate() {
+                if let [(row, _)] = rows().filter(|(_, text)| text.levels[at] == Some(index)).collect::<Vec<_>>()[..] {
+                    note_rows(
+                        &[row],
+                        &format!("the only example of {level} for {:?}, too few to learn it from", criterion.name),
+                    );
+                }
+            }
+        }
+        let mut firsts = HashMap::new();
+        let contrary = rows().filter(|(_, text)| **firsts.entry(&text.text).or_insert(&text.levels) != text.levels);
+        note_rows(
+            &contrary.map(|(row, _)| row).collect::<Vec<_>>(),
+            "an earlier row has the same text with another score",
+        );
     }
 }
 

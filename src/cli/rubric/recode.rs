@@ -4,27 +4,28 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use peerhint::data::{Options, Scale, Table};
-use peerhint::file::Level;
-use serde::Serialize;
+use anyhow::{Context, Result, bail, ensure};
+use peerhint::data::{Options, Row, Scale, Table};
+use peerhint::file::{Criterion, Level};
+
 use serde_json::{Map, json};
 
 use super::agreement::{self, aligned, kappa_table};
 use super::learning::note_rows;
 use super::source::Source;
-use crate::cli::input;
+use crate::cli::{input, output};
 
-/// The blind sheet's column for a criterion.
-pub fn column_for(criterion: &str) -> String {
-    format!("your {criterion}")
+/// The blind sheet's column for a criterion, which tells coders its scale.
+pub fn column_for(Criterion { name, levels, .. }: &Criterion) -> String {
+    let all: Vec<_> = levels.iter().map(Level::to_string).collect();
+    let scale = if all.len() <= 8 { all.join(" ") } else { format!("{} to {}", all[0], all[all.len() - 1]) };
+    format!("your {name} ({scale})")
 }
 
 /// One text of the blind sheet, on one criterion.
-#[derive(Serialize)]
 struct Case {
     id: String,
-    #[serde(skip)]
+
     code: String,
     group: String,
     original: Option<f64>,
@@ -32,8 +33,14 @@ struct Case {
     coders: Vec<Option<f64>>,
 }
 
-/// By criterion.
-type Cases = BTreeMap<String, Vec<Case>>;
+/// One criterion's part of the audit.
+struct Part {
+    cases: Vec<Case>,
+    /// Every level that the list or a sheet gives, with repeats.
+    levels: Vec<Level>,
+}
+
+type Parts = BTreeMap<String, Part>;
 
 impl Case {
     /// Where the median of the new scores lies.
@@ -58,31 +65,29 @@ pub fn run(source: &Source, sheets: &[PathBuf], scale: &Scale, as_json: bool) ->
         let options = Options { text: Some("code".to_owned()), ..source.read.options() };
         Ok::<_, anyhow::Error>(Table::open(input::open(path)?, &options)?)
     };
-    let mut cases = open(&source.file)
-        .and_then(|list| read_list(list, scale))
-        .with_context(|| format!("{} is not a list that was written with a blind sheet", input::name(&source.file)))?;
-    for path in sheets {
-        open(path).and_then(|sheet| read_sheet(sheet, path, scale, &mut cases)).with_context(|| input::name(path))?;
+    let mut parts =
+        open(&source.file).and_then(|list| read_list(list, scale)).with_context(|| input::name(&source.file))?;
+    for (at, path) in sheets.iter().enumerate() {
+        ensure!(!sheets[..at].contains(path), "{} is given twice", input::name(path));
+        open(path).and_then(|sheet| read_sheet(sheet, path, scale, &mut parts)).with_context(|| input::name(path))?;
     }
 
     let names: Vec<_> =
         sheets.iter().map(|path| input::name(path)).chain(["original", "model"].map(str::to_owned)).collect();
     let (mut text, mut criteria) = (String::new(), Map::new());
-    for (criterion, cases) in &cases {
+    for (criterion, Part { cases, levels }) in &parts {
         let scores = |case: &Case| [&case.coders[..], &[case.original, case.model]].concat();
         let column = |at: usize| cases.iter().map(|case| scores(case)[at]).collect::<Vec<_>>();
         let pairs = (0..sheets.len()).flat_map(|a| (a + 1..names.len()).map(move |b| (a, b)));
         let pairs: Vec<_> =
-            pairs.filter_map(|(a, b)| Some((a, b, agreement::between(scale, &column(a), &column(b))?))).collect();
+            pairs.filter_map(|(a, b)| Some((a, b, agreement::between(levels, &column(a), &column(b))?))).collect();
         let rows = pairs
             .iter()
             .map(|&(a, b, (ref result, count))| (format!("{} and {} ({count})", names[a], names[b]), result));
         write!(text, "{criterion}\n{}\n", kappa_table(&rows.collect::<Vec<_>>()))?;
 
-        let levels = scale.levels(&cases.iter().flat_map(scores).collect::<Vec<_>>());
-        let show = |value: Option<f64>| {
-            levels.iter().find(|level| Some(level.value) == value).map_or("-".to_owned(), Level::to_string)
-        };
+        let level = |value: Option<f64>| levels.iter().find(|level| Some(level.value) == value);
+        let show = |value| level(value).map_or("-".to_owned(), Level::to_string);
         let mut table = vec![[&["id", "group"].map(str::to_owned), &names[..], &["new score".to_owned()]].concat()];
         let mut counts = BTreeMap::<&str, BTreeMap<_, usize>>::new();
         for case in cases {
@@ -97,60 +102,75 @@ pub fn run(source: &Source, sheets: &[PathBuf], scale: &Scale, as_json: bool) ->
         }
         text.push('\n');
         let pairs = pairs.iter().map(|&(a, b, (ref result, texts))| json!({ "between": [names[a], names[b]], "texts": texts, "agreement": result }));
+        let texts = cases.iter().map(|case| {
+            let mut scores: Vec<_> = scores(case).into_iter().map(|value| level(value).map(Level::to_json)).collect();
+            let (model, original) = (scores.pop(), scores.pop());
+            json!({ "id": case.id, "group": case.group, "original": original, "model": model, "coders": scores })
+        });
         criteria.insert(
             criterion.clone(),
-            json!({ "pairs": pairs.collect::<Vec<_>>(), "changes": counts, "texts": cases }),
+            json!({ "pairs": pairs.collect::<Vec<_>>(), "changes": counts, "texts": texts.collect::<Vec<_>>() }),
         );
     }
     if as_json { crate::cli::print_json(&json!({ "criteria": criteria })) } else { crate::cli::print(&text) }
 }
 
-fn read_list(mut list: Table, scale: &Scale) -> Result<Cases> {
-    let mut columns = [0; 5];
-    for (column, name) in columns.iter_mut().zip(["id", "criterion", "group", "score", "predicted_score"]) {
-        *column =
-            list.columns().iter().position(|own| own == name).with_context(|| format!("it has no column {name:?}"))?;
-    }
-    let ([id, criterion, group, original, model], mut cases) = (columns, Cases::new());
+fn read_list(mut list: Table, scale: &Scale) -> Result<Parts> {
+    const NO_LIST: &str = "this is not a list that was written with a blind sheet";
+    let columns =
+        ["id", "criterion", "group", "score", "predicted_score"].map(|name| list.column(name, "returned").ok());
+    let [Some(id), Some(criterion), Some(group), Some(original), Some(model)] = columns else { bail!(NO_LIST) };
+    let mut rows = BTreeMap::<_, Vec<_>>::new();
     for row in list.by_ref() {
         let row = row?;
-        if !row.text().is_empty() {
-            cases.entry(row.cell(criterion).to_owned()).or_default().push(Case {
-                id: row.cell(id).to_owned(),
-                code: row.text().into_owned(),
-                group: row.cell(group).to_owned(),
-                original: scale.value(&row, original)?,
-                model: scale.value(&row, model)?,
-                coders: Vec::new(),
-            });
-        }
+        rows.entry(row.cell(criterion).trim().to_owned()).or_default().push(row);
     }
-    ensure!(!cases.is_empty(), "no row has a code");
-    Ok(cases)
+    let part = |(name, rows): (String, Vec<Row>)| {
+        let (original, model) = (scale.read(&rows, original)?, scale.read(&rows, model)?);
+        let case = |(at, row): (usize, &Row)| Case {
+            id: row.cell(id).trim().to_owned(),
+            code: row.text().to_uppercase(),
+            group: row.cell(group).trim().to_owned(),
+            original: original.values[at],
+            model: model.values[at],
+            coders: Vec::new(),
+        };
+        let cases: Vec<_> = rows.iter().enumerate().map(case).filter(|case| !case.code.is_empty()).collect();
+        Ok((name, Part { cases, levels: [original.levels, model.levels].concat() }))
+    };
+    let parts = rows.into_iter().map(part).collect::<Result<Parts>>()?;
+    ensure!(parts.values().any(|part| !part.cases.is_empty()), NO_LIST);
+    Ok(parts)
 }
 
 /// Rows are matched by code, so a coder may sort them.
-fn read_sheet(mut sheet: Table, path: &Path, scale: &Scale, cases: &mut Cases) -> Result<()> {
+fn read_sheet(mut sheet: Table, path: &Path, scale: &Scale, parts: &mut Parts) -> Result<()> {
     let rows = sheet.by_ref().collect::<Result<Vec<_>, _>>()?;
-    for (criterion, cases) in cases {
-        let name = column_for(criterion);
-        let column = sheet.column(&name, "returned").ok().with_context(|| format!("it has no column {name:?}"))?;
-        let (codes, mut scores): (BTreeSet<_>, _) =
-            (cases.iter().map(|case| case.code.clone()).collect(), BTreeMap::new());
-        for row in &rows {
-            let code = row.text().to_uppercase();
-            ensure!(
-                codes.contains(&code),
-                row.error(format!("the code {code:?} is not in the list; is it from another audit?"))
-            );
-            ensure!(
-                scores.insert(code, scale.value(row, column)?).is_none(),
-                row.error("an earlier row has the same code")
-            );
-        }
-        let blank = rows.iter().filter(|row| scores[&row.text().to_uppercase()].is_none()).map(|row| row.number());
+    let known: BTreeSet<_> = parts.values().flat_map(|part| &part.cases).map(|case| case.code.clone()).collect();
+    let mut places = BTreeMap::new();
+    for (at, row) in rows.iter().enumerate() {
+        let code = row.text().to_uppercase();
+        ensure!(
+            known.contains(&code),
+            row.error(format!("the code {code:?} is not in the list; is it from another audit?"))
+        );
+        ensure!(places.insert(code, at).is_none(), row.error("an earlier row has the same code"));
+    }
+    if places.len() < known.len() {
+        output::note(format_args!("{} has only {} of the {} texts", input::name(path), places.len(), known.len()));
+    }
+    for (criterion, Part { cases, levels }) in parts {
+        let name = format!("your {}", criterion.trim_start_matches('\'')).to_lowercase();
+        let is_own = |column: &String| {
+            let column = column.to_lowercase();
+            column == name || column.rsplit_once(" (").is_some_and(|(start, _)| start == name)
+        };
+        let column = sheet.columns().iter().position(is_own).with_context(|| format!("it has no column {name:?}"))?;
+        let scores = scale.read(&rows, column)?;
+        let blank = rows.iter().zip(&scores.values).filter(|(_, value)| value.is_none()).map(|(row, _)| row.number());
         note_rows(&blank.collect::<Vec<_>>(), &format!("{} has no score for {criterion:?}", input::name(path)));
-        cases.iter_mut().for_each(|case| case.coders.push(scores.get(&case.code).copied().flatten()));
+        cases.iter_mut().for_each(|case| case.coders.push(places.get(&case.code).and_then(|&at| scores.values[at])));
+        levels.extend(scores.levels);
     }
     Ok(())
 }

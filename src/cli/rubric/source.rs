@@ -33,8 +33,20 @@ impl Source {
     /// Everything that may be read, and so must not be overwritten.
     pub fn inputs(&self) -> Result<Vec<PathBuf>> {
         let files = if self.file.is_dir() { files_in(&self.file)? } else { vec![self.file.clone()] };
-        let is_input = |path: &PathBuf| !self.file.is_dir() || !has_extension(path, &["csv", "jsonl", "phm"]);
-        Ok(files.into_iter().filter(is_input).chain(self.score_sheet.clone()).collect())
+        Ok(files.into_iter().chain(self.score_sheet.clone()).collect())
+    }
+
+    /// Says so if a folder has more text files than its sheet has `rows`.
+    pub fn note_unlisted(&self, rows: u64) -> Result<()> {
+        let files = if self.score_sheet.is_some() { files_in(&self.file)? } else { Vec::new() };
+        let texts = files.iter().filter(|path| has_extension(path, TEXT)).count() as u64;
+        if texts > rows {
+            output::note(format_args!(
+                "{} has {texts} text files, and the sheet names only {rows}",
+                self.file.display()
+            ));
+        }
+        Ok(())
     }
 
     /// The texts, and the column that names them.
@@ -65,7 +77,7 @@ impl Source {
             let documents = texts.into_iter().map(move |path| Ok([file_name(&path), read(&path, &own)?]));
             return Ok((Table::of_files(documents, &options), Some(0)));
         };
-        let (folder, own) = (Folder::new(files), options.clone());
+        let (folder, own) = (Folder::new(&self.file, files), options.clone());
         let text = move |cell: &str| read(folder.find(cell)?, &own);
         let (table, id) =
             Table::of_sheet(input::open(sheet)?, self.id.as_deref(), &options, text).with_context(name)?;
@@ -98,10 +110,14 @@ fn read(path: &Path, options: &Options) -> Result<String, String> {
 }
 
 /// A sheet can name only these files, so no cell leads out of the folder.
-struct Folder(BTreeMap<String, Vec<PathBuf>>);
+struct Folder {
+    name: String,
+    by_name: BTreeMap<String, Vec<PathBuf>>,
+}
 
 impl Folder {
-    fn new(files: Vec<PathBuf>) -> Self {
+    fn new(path: &Path, files: Vec<PathBuf>) -> Self {
+        let name = file_name(&std::path::absolute(path).unwrap_or_default());
         let mut by_name = BTreeMap::<_, Vec<_>>::new();
         for path in files {
             let bare = path.extension().map(|_| path.with_extension(""));
@@ -109,13 +125,18 @@ impl Folder {
                 .chain([&path])
                 .for_each(|name| by_name.entry(key(&file_name(name))).or_default().push(path.clone()));
         }
-        Self(by_name)
+        Self { name, by_name }
     }
 
     /// By its name, with or without the extension, in any case. A plain text file goes before its original.
     fn find(&self, cell: &str) -> Result<&Path, String> {
-        let name = cell.rsplit(['/', '\\']).next().unwrap_or(cell);
-        let all = self.0.get(&key(name)).ok_or_else(|| format!("the folder has no file {name:?}"))?;
+        let mut parts = cell.rsplit(['/', '\\']);
+        let name = parts.next().unwrap_or(cell);
+        if parts.next().is_some_and(|folder| folder != "." && key(folder) != key(&self.name)) {
+            return Err(format!("{cell:?} is in another folder; put all the files in one"));
+        }
+        let all = self.by_name.get(&key(name));
+        let all = all.ok_or_else(|| format!("the folder has no file {name:?}; add it, or remove the row"))?;
         let rank = |path: &PathBuf| (file_name(path) == name, has_extension(path, TEXT));
         let best = all.iter().map(rank).max();
         match all.iter().filter(|path| Some(rank(path)) == best).collect::<Vec<_>>()[..] {

@@ -14,7 +14,7 @@ use crate::cli::{input, progress, training};
 const EXAMPLES: &str = "\
 Examples:
   peerhint rubric train reports.csv --score total -o rubric.phm
-  peerhint rubric train reports.xlsx --score claim,evidence --levels weak,fair,strong -o rubric.phm
+  peerhint rubric train reports.xlsx --score claim,band --levels weak,fair,strong -o rubric.phm
   peerhint rubric train reports/ --score-sheet scores.csv --score total -o rubric.phm
   peerhint rubric train reports.csv --score total --method corel-cnn --vectors glove.6B.300d.txt -o corel.phm";
 

@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::features::Pieces;
 use crate::file::ModelFile;
 use crate::ops::{Activation, Segments};
-use crate::text::Comment;
+use crate::text::{Comment, Word};
 use network::{Network, Shape};
 use tokenizer::Tokenizer;
 
@@ -92,7 +92,7 @@ impl<H: Head> Reader for Encoder<H> {
         self.head.logits(self.network.states(ids, sequences, &mut no_dropout), sequences)
     }
 
-    fn knows(&self, word: &str) -> bool {
-        self.tokenizer.knows(word)
+    fn knows(&self, word: Word) -> bool {
+        self.tokenizer.knows(word.text)
     }
 }

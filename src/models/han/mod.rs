@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::features::{Pieces, Vocabulary};
 use crate::file::ModelFile;
 use crate::ops::{self, Activation, Segments};
-use crate::text::Comment;
+use crate::text::{Comment, Word};
 use credit::Credit;
 use lookup::Lookup;
 use network::{Encoded, Network};
@@ -70,7 +70,7 @@ pub fn open(file: &ModelFile, device: &Device) -> Result<Box<dyn Classifier>> {
 }
 
 pub fn pieces(comment: &Comment, vocabulary: &Vocabulary) -> Pieces {
-    Pieces::new(comment, |token, ids| vocabulary.split(comment.form(token), ids))
+    Pieces::new(comment, |token, ids| vocabulary.split(comment.word(token), ids))
 }
 
 impl Han {
@@ -186,7 +186,7 @@ impl Classifier for Han {
         Box::pin(self.run(comments, detail))
     }
 
-    fn knows(&self, word: &str) -> bool {
+    fn knows(&self, word: Word) -> bool {
         self.vocabulary.knows(word)
     }
 }

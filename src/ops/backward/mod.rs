@@ -1,31 +1,48 @@
 //! The gradients of the fused operations. Each recomputes what it needs from the inputs and the output, so the forward
 //! kernels are the same in training and inference.
 
-mod attention;
-mod recurrent;
-mod rows;
+mod cpu;
+#[cfg(feature = "gpu")]
+mod gpu;
 
+use burn::backend::Autodiff;
 use burn::backend::autodiff::checkpoint::base::Checkpointer;
 use burn::backend::autodiff::checkpoint::strategy::CheckpointStrategy;
 use burn::backend::autodiff::grads::Gradients;
 use burn::backend::autodiff::ops::{Backward, Ops, OpsKind};
-use burn::backend::flex::FlexTensor;
 use burn::backend::ops::FloatTensorOps;
 use burn::backend::tensor::FloatTensor;
-use burn::backend::{Autodiff, Flex};
 
-use super::cpu::multiply::View;
-use super::cpu::{tensor, with_views};
 use super::{Activation, Cell, Fused, Segments};
 
-impl<C: CheckpointStrategy> Fused for Autodiff<Flex, C> {
+/// A fused operation, with its arguments that are not tensors.
+#[derive(Debug)]
+enum Operation {
+    Activate(Activation),
+    Recur(Cell, Segments),
+    AttentionWeights(Segments),
+    WeightedSum(Segments),
+    LayerNorm(f32),
+    SelfAttention(usize, Segments),
+}
+
+trait Differentiate: Fused {
+    /// Each input's gradient, from the inputs, the output and the output's gradient.
+    fn gradients(
+        operation: &Operation,
+        inputs: &[FloatTensor<Self>],
+        out: FloatTensor<Self>,
+        grad: FloatTensor<Self>,
+    ) -> Vec<FloatTensor<Self>>;
+}
+
+impl<B: Differentiate, C: CheckpointStrategy> Fused for Autodiff<B, C> {
     fn product(x: FloatTensor<Self>, weight: FloatTensor<Self>) -> FloatTensor<Self> {
         Self::float_matmul(x, weight)
     }
 
     fn activate(x: FloatTensor<Self>, bias: FloatTensor<Self>, activation: Activation) -> FloatTensor<Self> {
-        let forward = |[x, bias]: [_; 2]| Flex::activate(x, bias, activation);
-        track::<C, 2>([x, bias], forward, move |inputs, _, grad| rows::activate(inputs, grad, activation))
+        track::<B, C, 2>(Operation::Activate(activation), [x, bias], |[x, bias]| B::activate(x, bias, activation))
     }
 
     fn recur(
@@ -35,11 +52,11 @@ impl<C: CheckpointStrategy> Fused for Autodiff<Flex, C> {
         cell: Cell,
         segments: Segments,
     ) -> FloatTensor<Self> {
-        let kept = segments.clone();
-        let forward = |[gates, recurrent, bias]: [_; 3]| Flex::recur(gates, recurrent, bias, cell, segments);
-        track::<C, 3>([gates, recurrent, bias], forward, move |inputs, out, grad| {
-            recurrent::recur(inputs, out, grad, cell, &kept)
-        })
+        track::<B, C, 3>(
+            Operation::Recur(cell, segments.clone()),
+            [gates, recurrent, bias],
+            |[gates, recurrent, bias]| B::recur(gates, recurrent, bias, cell, segments),
+        )
     }
 
     fn attention_weights(
@@ -48,17 +65,17 @@ impl<C: CheckpointStrategy> Fused for Autodiff<Flex, C> {
         context: FloatTensor<Self>,
         segments: Segments,
     ) -> FloatTensor<Self> {
-        let kept = segments.clone();
-        let forward = |[keys, bias, context]: [_; 3]| Flex::attention_weights(keys, bias, context, segments);
-        track::<C, 3>([keys, bias, context], forward, move |inputs, out, grad| {
-            attention::weights(inputs, out, grad, &kept)
-        })
+        track::<B, C, 3>(
+            Operation::AttentionWeights(segments.clone()),
+            [keys, bias, context],
+            |[keys, bias, context]| B::attention_weights(keys, bias, context, segments),
+        )
     }
 
     fn weighted_sum(values: FloatTensor<Self>, weights: FloatTensor<Self>, segments: Segments) -> FloatTensor<Self> {
-        let kept = segments.clone();
-        let forward = |[values, weights]: [_; 2]| Flex::weighted_sum(values, weights, segments);
-        track::<C, 2>([values, weights], forward, move |inputs, _, grad| rows::weighted_sum(inputs, grad, &kept))
+        track::<B, C, 2>(Operation::WeightedSum(segments.clone()), [values, weights], |[values, weights]| {
+            B::weighted_sum(values, weights, segments)
+        })
     }
 
     fn layer_norm(
@@ -67,52 +84,38 @@ impl<C: CheckpointStrategy> Fused for Autodiff<Flex, C> {
         bias: FloatTensor<Self>,
         epsilon: f32,
     ) -> FloatTensor<Self> {
-        let forward = |[x, gain, bias]: [_; 3]| Flex::layer_norm(x, gain, bias, epsilon);
-        track::<C, 3>([x, gain, bias], forward, move |inputs, _, grad| rows::layer_norm(inputs, grad, epsilon))
+        track::<B, C, 3>(Operation::LayerNorm(epsilon), [x, gain, bias], |[x, gain, bias]| {
+            <B as Fused>::layer_norm(x, gain, bias, epsilon)
+        })
     }
 
     fn self_attention(qkv: FloatTensor<Self>, heads: usize, segments: Segments) -> FloatTensor<Self> {
-        let kept = segments.clone();
-        let forward = |[qkv]: [_; 1]| Flex::self_attention(qkv, heads, segments);
-        track::<C, 1>([qkv], forward, move |[qkv], _, grad| [attention::self_attention(qkv, grad, heads, &kept)])
+        let operation = Operation::SelfAttention(heads, segments.clone());
+        track::<B, C, 1>(operation, [qkv], |[qkv]| B::self_attention(qkv, heads, segments))
     }
 }
 
-/// From the inputs, the output and the output's gradient to each input's gradient.
-type Rule<const N: usize> = dyn Fn([View; N], View, View) -> [Vec<f32>; N] + Send;
-
-struct Step<const N: usize>(Box<Rule<N>>);
-
-impl<const N: usize> std::fmt::Debug for Step<N> {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("Fused")
-    }
-}
-
-impl<const N: usize> Backward<Flex, N> for Step<N> {
-    type State = ([FlexTensor; N], FlexTensor);
+impl<B: Differentiate, const N: usize> Backward<B, N> for Operation {
+    type State = ([FloatTensor<B>; N], FloatTensor<B>);
 
     fn backward(self, ops: Ops<Self::State, N>, grads: &mut Gradients, _: &mut Checkpointer) {
-        let ((inputs, out), grad) = (ops.state, grads.consume::<Flex>(&ops.node));
-        with_views(inputs.each_ref(), |inputs| {
-            let results = with_views([&out, &grad], |[out, grad]| self.0(inputs, out, grad));
-            for ((parent, result), input) in ops.parents.into_iter().zip(results).zip(inputs) {
-                if let Some(parent) = parent {
-                    grads.register::<Flex>(parent.id, tensor(result, input.columns));
-                }
+        let ((inputs, out), grad) = (ops.state, grads.consume::<B>(&ops.node));
+        for (parent, gradient) in ops.parents.into_iter().zip(B::gradients(&self, &inputs, out, grad)) {
+            if let Some(parent) = parent {
+                grads.register::<B>(parent.id, gradient);
             }
-        });
+        }
     }
 }
 
-fn track<C: CheckpointStrategy, const N: usize>(
-    inputs: [FloatTensor<Autodiff<Flex, C>>; N],
-    forward: impl FnOnce([FlexTensor; N]) -> FlexTensor,
-    rule: impl Fn([View; N], View, View) -> [Vec<f32>; N] + Send + 'static,
-) -> FloatTensor<Autodiff<Flex, C>> {
+fn track<B: Differentiate, C: CheckpointStrategy, const N: usize>(
+    operation: Operation,
+    inputs: [FloatTensor<Autodiff<B, C>>; N],
+    forward: impl FnOnce([FloatTensor<B>; N]) -> FloatTensor<B>,
+) -> FloatTensor<Autodiff<B, C>> {
     let nodes = inputs.each_ref().map(|input| input.node());
     let inputs = inputs.map(|input| input.into_primitive());
-    match Step(Box::new(rule)).prepare::<C>(nodes).compute_bound().stateful() {
+    match Backward::<B, N>::prepare::<C>(operation, nodes).compute_bound().stateful() {
         OpsKind::Tracked(step) => {
             let out = forward(inputs.clone());
             step.finish((inputs, out.clone()), out)

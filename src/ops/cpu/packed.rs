@@ -52,11 +52,13 @@ impl Packed {
         Self { levels, scales, columns, room }
     }
 
-    /// Rounds a matrix to 12 bits.
+    /// Rounds a matrix, leaving as many bits for the other factor: 12 each for a few hundred rows.
     pub fn rounded(matrix: View) -> Self {
-        const TOP: usize = 2047;
-        let scale = peak(matrix.values).max(1e-20) / TOP as f32;
-        Self::new(vec![scale; matrix.rows], matrix.columns, TOP, |row, column| round(matrix.at(row, column) / scale))
+        let top = (i32::MAX as usize / matrix.rows).isqrt().min(i16::MAX as usize);
+        let per_level = top as f32 / peak(matrix.values).max(1e-20);
+        Self::new(vec![1.0 / per_level; matrix.rows], matrix.columns, top, |row, column| {
+            round(matrix.at(row, column) * per_level)
+        })
     }
 
     pub fn rows(&self) -> usize {

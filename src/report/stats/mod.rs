@@ -123,7 +123,7 @@ fn student(freedom: usize) -> f64 {
 
 pub fn median(mut values: Vec<f64>) -> Option<f64> {
     values.sort_unstable_by(f64::total_cmp);
-    Some((values.get(values.len() / 2)? + values[(values.len() - 1) / 2]) / 2.0)
+    (!values.is_empty()).then(|| crate::numbers::quantile(&values, 0.5))
 }
 
 #[cfg(test)]

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use burn::tensor::Device;
 use rayon::prelude::*;
 
 use super::{Gradients, Weights, to_matrix};
 use crate::file::Matrix;
+use crate::models::store::Store;
 use crate::ops::{self, add_scaled, dot, vectorized};
 
 const BETAS: [f32; 2] = [0.9, 0.999];
@@ -40,6 +40,7 @@ impl Adam {
         self.steps += 1;
         let corrections = BETAS.map(|beta| 1.0 / (1.0 - beta.powi(self.steps as i32)));
 
+        let device = weights.device();
         // Taken out of the map, a tensor has one owner and gives up its buffer without a copy.
         let take = |(name, (gradient, _)): (String, (Vec<f32>, f32))| {
             let moments =
@@ -64,7 +65,7 @@ impl Adam {
             })
         });
         for (matrix, moments, _, name) in work {
-            weights.0.insert(name.clone(), ops::matrix(matrix.values, matrix.columns, &Device::flex()));
+            weights.0.insert(name.clone(), ops::matrix(matrix.values, matrix.columns, &device));
             self.moments.insert(name, moments);
         }
         sound && norm.is_finite()
@@ -92,7 +93,7 @@ fn flush(x: f32) -> f32 {
 #[cfg(test)]
 mod tests {
     use burn::optim::{AdamWConfig, Optimizer};
-    use burn::tensor::Tolerance;
+    use burn::tensor::{Device, Tolerance};
 
     use super::*;
 

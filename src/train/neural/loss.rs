@@ -3,6 +3,7 @@
 use burn::tensor::Tensor;
 
 use super::{Item, to_matrix};
+use crate::numbers::logistic;
 use crate::ops;
 use crate::train::lessons::Target;
 
@@ -27,7 +28,7 @@ impl Output {
             for (label, target) in targets.iter().enumerate() {
                 let places = (first..first + rows).map(|row| row * logits.columns + label);
                 if let Some(place) = places.max_by(|&a, &b| logits.values[a].total_cmp(&logits.values[b])) {
-                    errors.push((place, 1.0 / (1.0 + (-logits.values[place]).exp()) - target.value, target.weight));
+                    errors.push((place, logistic(logits.values[place]) - target.value, target.weight));
                 }
             }
             first += rows;

@@ -8,6 +8,7 @@ mod weights;
 
 use std::time::Instant;
 
+use burn::tensor::Device;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
@@ -96,6 +97,7 @@ pub fn fit(learner: &impl Learner, weights: Weights, job: &Job) -> Result<Weight
     if let Some(checkpoint) = &checkpoint {
         checkpoint.resume(&mut state)?;
     }
+    state.weights = state.weights.to_device(&job.options.device());
 
     while state.epoch < epochs
         && state.best.as_ref().is_none_or(|best| state.epoch - best.epoch <= job.settings.count("patience"))
@@ -128,12 +130,12 @@ pub fn fit(learner: &impl Learner, weights: Weights, job: &Job) -> Result<Weight
         if let Some(loss) = step::validation_loss(learner, &state.weights, &validation)? {
             let seconds = started.elapsed().as_secs_f32();
             job.progress
-                .note(&format!("epoch {} of {epochs}: validation loss {loss:.4} ({seconds:.1} s)", state.epoch + 1));
+                .note(&format!("epoch {} of {epochs}: validation loss {loss:.4} ({seconds:.2} s)", state.epoch + 1));
             if state.best.as_ref().is_none_or(|best| loss < best.loss) {
                 state.best = Some(Best { epoch: state.epoch, loss, weights: state.weights.clone() });
             }
         }
         (state.epoch, state.step) = (state.epoch + 1, 0);
     }
-    Ok(state.best.map_or(state.weights, |best| best.weights))
+    Ok(state.best.map_or(state.weights, |best| best.weights).to_device(&Device::flex()))
 }

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::{Gradients, Item, Learner, Output, Weights};
 use crate::error::Result;
 use crate::models::layers::no_dropout;
+use crate::models::store::Store;
 use crate::ops;
 use crate::train::{Job, rng};
 
@@ -21,7 +22,9 @@ pub fn gradients(
     job: &Job,
     position: [usize; 2],
 ) -> Result<Gradients> {
-    let shards = shards(batch).into_par_iter().enumerate().map(|(shard, items)| {
+    // A GPU is quickest with the whole batch at once.
+    let count = if ops::is_cpu(&weights.device()) { rayon::current_num_threads().min(MAX_SHARDS) } else { 1 };
+    let shards = shards(batch, count).into_par_iter().enumerate().map(|(shard, items)| {
         let mut rng = rng(job.options.seed, [4 + shard as u64, position[0] as u64, position[1] as u64]);
         let mut dropout = |place: &'static str, x: Tensor<2>| {
             let (rate, [rows, columns]) = (job.settings.real(place), x.dims());
@@ -42,11 +45,11 @@ pub fn gradients(
 }
 
 /// Deals the items out, longest first, so that the threads finish together.
-fn shards(batch: &[Item]) -> Vec<Vec<Item>> {
+fn shards(batch: &[Item], count: usize) -> Vec<Vec<Item>> {
     let size = |item: &Item| item.iter().flat_map(|part| &part.windows).map(Vec::len).sum::<usize>();
     let mut items: Vec<_> = batch.iter().collect();
     items.sort_by_key(|item| std::cmp::Reverse(size(item)));
-    let mut shards = vec![(0, Vec::new()); rayon::current_num_threads().min(MAX_SHARDS).min(batch.len())];
+    let mut shards = vec![(0, Vec::new()); count.min(batch.len())];
     for item in items {
         if let Some((load, shard)) = shards.iter_mut().min_by_key(|(load, _)| *load) {
             *load += size(item);

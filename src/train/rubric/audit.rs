@@ -5,7 +5,7 @@ use rand::seq::SliceRandom;
 use rustc_hash::FxHashSet;
 
 use super::splits::{self, Split};
-use super::{Method, Outcome, Trainer};
+use super::{Method, Outcome, Trainer, Writing};
 use crate::error::Result;
 use crate::train::rng;
 
@@ -52,8 +52,7 @@ pub fn findings(trainer: &Trainer, method: &'static Method, repeats: usize) -> R
             let estimate = own.iter().map(|outcome| outcome.estimate).sum::<f64>() / own.len() as f64;
             let above = own.iter().filter(|outcome| outcome.level > level).count();
             let below = own.iter().filter(|outcome| outcome.level < level).count();
-            let gap =
-                (estimate - criterion.levels[level].value).abs() / (criterion.value_at(1.0) - criterion.value_at(0.0));
+            let gap = (estimate - criterion.levels[level].value).abs() / criterion.range().1;
             let is_flagged = above.max(below) == own.len();
             findings.push(Finding { text, criterion: at, level, predicted, estimate, above, below, is_flagged, gap });
         }
@@ -73,8 +72,14 @@ pub struct Entry {
 
 /// Up to so many of the most doubtful texts and so many controls, shuffled. Controls are drawn from the texts on which
 /// the model always agreed, and if those are too few, from the least doubtful of the rest.
-pub fn blind_sheet(findings: &[Finding], [doubtful, controls]: [usize; 2], seed: u64) -> Vec<Entry> {
-    let (mut rng, mut seen) = (rng(seed, [12, 0, 0]), FxHashSet::default());
+pub fn blind_sheet(writing: &Writing, findings: &[Finding], [doubtful, controls]: [usize; 2], seed: u64) -> Vec<Entry> {
+    // Drawn from the findings too, so that no two audits have the same codes or the same order of groups.
+    let mut hasher = crc32fast::Hasher::new();
+    for Finding { text, level, predicted, .. } in findings {
+        hasher.update(format!("{level} {predicted} {}", writing.texts[*text].text).as_bytes());
+    }
+    let sizes = (doubtful as u64).rotate_left(32) ^ controls as u64;
+    let (mut rng, mut seen) = (rng(seed, [12, hasher.finalize().into(), sizes]), FxHashSet::default());
     let disputed: FxHashSet<_> = findings.iter().filter(|it| it.above + it.below > 0).map(|it| it.text).collect();
     // A text is as doubtful as its most doubtful score.
     let texts: Vec<_> = findings.iter().filter(|finding| seen.insert(finding.text)).collect();

@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::file::{Matrix, Precision, Writer};
 use crate::ops::{self, add_scaled};
 use crate::rubric::neighbours::{Cloud, Metric};
-use crate::rubric::network::Network;
+use crate::rubric::network::{MAX_POINTS, Network};
 use crate::train::neural::{self, Adam, Weights, to_matrix};
 use crate::train::rng;
 use crate::train::settings::Settings;
@@ -24,17 +24,24 @@ pub struct Tuning {
     pub epsilon: f32,
     pub margin: f32,
     pub is_debiased: bool,
+    /// Whether every word has the same mass in every text, so that length shows. If not, a text's words share one unit.
+    pub is_padded: bool,
 }
+
+/// Epsilon, margin, debias and padding.
+const CANDIDATES: [[f32; 4]; 4] =
+    [[1.0, 0.3, 1.0, 1.0], [0.1, 0.3, 1.0, 1.0], [1.0, 0.03, 1.0, 1.0], [1.0, 0.3, 1.0, 0.0]];
 
 impl Tuning {
     /// Those that inner validation chooses among, with whatever the user has set held fixed.
     pub fn candidates(settings: &Settings) -> Vec<Self> {
         let mut candidates = Vec::new();
-        for (epsilon, margin, debias) in [(1.0, 0.1, 1.0), (1.0, 1.0, 1.0), (0.1, 0.1, 1.0), (0.1, 0.1, 0.0)] {
+        for [epsilon, margin, debias, padding] in CANDIDATES {
             let value =
                 |name: &str, default: f32| if settings.is_changed(name) { settings.real(name) } else { default };
             let [epsilon, margin] = [value("epsilon", epsilon), value("margin", margin)];
-            let candidate = Self { epsilon, margin, is_debiased: value("debias", debias) == 1.0 };
+            let [is_debiased, is_padded] = [value("debias", debias), value("padding", padding)].map(|flag| flag == 1.0);
+            let candidate = Self { epsilon, margin, is_debiased, is_padded };
             if !candidates.contains(&candidate) {
                 candidates.push(candidate);
             }
@@ -45,7 +52,8 @@ impl Tuning {
 
 impl std::fmt::Display for Tuning {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "epsilon={} margin={} debias={}", self.epsilon, self.margin, u8::from(self.is_debiased))
+        let [debias, padding] = [self.is_debiased, self.is_padded].map(u8::from);
+        write!(f, "epsilon={} margin={} debias={debias} padding={padding}", self.epsilon, self.margin)
     }
 }
 
@@ -58,6 +66,8 @@ pub fn fit(task: Task, lessons: &[Lesson], tuning: Tuning) -> Result<Writer> {
         Ok(Network::new(weights, task.name, task.architecture, task.table)?.points(task.table, texts))
     };
 
+    let longest = lessons.iter().map(|lesson| lesson.words.len().min(MAX_POINTS)).max();
+    let padded = longest.filter(|_| tuning.is_padded).unwrap_or(0);
     let mut rng = rng(task.seed, [6, 0, 0]);
     let mut triplets = draw_triplets(lessons, task.settings.count("triplets"), &mut rng);
     for _ in 0..task.settings.count("epochs") {
@@ -73,7 +83,7 @@ pub fn fit(task: Task, lessons: &[Lesson], tuning: Tuning) -> Result<Writer> {
             let mut gain = to_matrix(weights.0[&gain_name].clone()).values;
             let mut gradients = shards::gradients(&weights, &texts, &forward, |states| {
                 let norm = BatchNorm::new(states, &gain);
-                let clouds: Vec<_> = states.par_iter().map(|states| Cloud::new(norm.apply(states))).collect();
+                let clouds: Vec<_> = states.par_iter().map(|states| Cloud::new(norm.apply(states), padded)).collect();
                 gain = norm.backward(states, &triplet_loss(&clouds, &batch, &metric, tuning.margin).1);
             })?;
             gradients.push((gain_name.clone(), gain));
@@ -99,8 +109,8 @@ pub fn fit(task: Task, lessons: &[Lesson], tuning: Tuning) -> Result<Writer> {
         points.extend(rows.concat());
         facts.extend([cloud.rows() as f32, lesson.position, lesson.example as f32]);
     }
-    let metric = vec![tuning.epsilon, f32::from(tuning.is_debiased), task.settings.real("neighbours")];
-    let parts = [("points", points, width), ("clouds", facts, 3), ("scale", norm.scales, width), ("metric", metric, 3)];
+    let metric = vec![tuning.epsilon, f32::from(tuning.is_debiased), task.settings.real("neighbours"), padded as f32];
+    let parts = [("points", points, width), ("clouds", facts, 3), ("scale", norm.scales, width), ("metric", metric, 4)];
     for (part, values, columns) in parts {
         let precision = if part == "points" { Precision::Int8 } else { Precision::F32 };
         writer.matrix(&format!("{}.{part}", task.name), &Matrix { values, columns }, precision);
@@ -127,8 +137,8 @@ pub(super) fn draw_triplets(lessons: &[Lesson], each: usize, rng: &mut ChaCha8Rn
     triplets
 }
 
-/// Batch normalisation (Ioffe and Szegedy 2015) over all the points of a batch. It has no shift, which would change no
-/// distance, and it divides by the root of the width, so that the cost between two random points starts at one.
+/// Batch normalisation (Ioffe and Szegedy 2015) over all the points of a batch. It has no shift, which would move
+/// words and padding alike, and it divides by the root of the width, so that the cost between two random points starts at one.
 pub(super) struct BatchNorm {
     means: Vec<f32>,
     /// One over the root of the width times the variance.
@@ -158,15 +168,14 @@ impl BatchNorm {
         points
     }
 
-    /// Replaces the states by their gradients, and returns the gain's. The points' `slopes` must add up to zero.
+    /// Replaces the states by their gradients, and returns the gain's.
     pub fn backward(&self, states: &mut [Matrix], slopes: &[Matrix]) -> Vec<f32> {
         let (width, count) = (self.means.len(), states.iter().map(Matrix::rows).sum::<usize>());
         let mut gain = vec![0.0; width];
-        for (states, slopes) in states.iter_mut().zip(slopes) {
-            for (row, slopes) in states.values.chunks_exact_mut(width).zip(slopes.values.chunks_exact(width)) {
+        for (states, slopes) in states.iter().zip(slopes) {
+            for (row, slopes) in states.values.chunks_exact(width).zip(slopes.values.chunks_exact(width)) {
                 for at in 0..width {
-                    row[at] = (row[at] - self.means[at]) * self.units[at];
-                    gain[at] += row[at] * slopes[at];
+                    gain[at] += row[at] * self.units[at] * slopes[at];
                 }
             }
         }
@@ -174,7 +183,8 @@ impl BatchNorm {
         states.par_iter_mut().zip(slopes).for_each(|(states, slopes)| {
             for (row, slopes) in states.values.chunks_exact_mut(width).zip(slopes.values.chunks_exact(width)) {
                 for at in 0..width {
-                    row[at] = self.scales[at] * (slopes[at] - row[at] * gain[at] * tilt);
+                    let normal = (row[at] - self.means[at]) * self.units[at];
+                    row[at] = self.scales[at] * (slopes[at] - normal * gain[at] * tilt);
                 }
             }
         });

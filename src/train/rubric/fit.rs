@@ -2,6 +2,7 @@
 
 use burn::tensor::Device;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::linear::{self, FOLDS, Sample};
 use super::neural::Neural;
@@ -53,7 +54,10 @@ impl Fit<'_> {
         let writing = self.trainer.writing;
         for (at, criterion) in writing.criteria.iter().enumerate() {
             if self.texts.iter().filter_map(|&text| writing.texts[text].levels[at]).count() < 2 {
-                return Err(bad_input(format!("{:?} has fewer than two scored texts to learn from", criterion.name)));
+                return Err(bad_input(format!(
+                    "{:?} has too few different scored texts to learn from",
+                    criterion.name
+                )));
             }
         }
         let mut header = Header { criteria: writing.criteria.clone(), ..Header::new(self.method.name) };
@@ -78,7 +82,10 @@ impl Fit<'_> {
     /// What all criteria share, and no score goes into.
     fn shared(&self) -> Writer {
         let Trainer { essays, stems, settings, options, .. } = self.trainer;
-        let (essays, mut writer) = (self.texts.iter().map(|&text| &essays[text]), Writer::default());
+        let mut seen = FxHashSet::default();
+        let different: Vec<_> =
+            self.texts.iter().copied().filter(|&text| seen.insert(self.trainer.origins()[text])).collect();
+        let (essays, mut writer) = (different.iter().map(|&text| &essays[text]), Writer::default());
         // Words are always kept, to tell a text that has none in common with these.
         let reads_grams = self.members.iter().any(|member| member.reads(Kind::WordGrams));
         let words = essays.clone().map(|essay| &if reads_grams { &essay.word_grams } else { &essay.words }[..]);
@@ -90,11 +97,13 @@ impl Fit<'_> {
         );
         if let Some(width) = self.embedding {
             let embeddings = essays.flat_map(|essay| &essay.embeddings);
-            let sentences = embeddings.flat_map(|embeddings| embeddings.sentences.values.chunks_exact(width));
+            let sentences = embeddings.enumerate().flat_map(|(text, embeddings)| {
+                embeddings.sentences.values.chunks_exact(width).map(move |sentence| (text, sentence))
+            });
             write_topics(&mut writer, sentences.collect(), &mut rng(options.seed, [8, 0, 0]));
         }
         if let Some(stems) = stems.as_ref().filter(|_| self.members.iter().any(|member| member.recipe.is_none())) {
-            stems.write(&mut writer, self.texts, settings.real("sif"));
+            stems.write(&mut writer, &different, settings.real("sif"));
         }
         writer
     }

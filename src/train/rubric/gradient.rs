@@ -25,11 +25,12 @@ struct Points<'a> {
 impl Points<'_> {
     /// The gradient in `self`'s points of the cost of a `plan` that moves them to `target`.
     fn pull(&self, target: &Self, plan: View) -> Vec<f32> {
-        let Cloud { mean, centred, .. } = self.cloud;
+        let Cloud { mean, centred, masses, .. } = self.cloud;
         let mut slopes = target.packed.get_or_init(|| Packed::rounded(target.cloud.view())).product(plan);
-        let (mass, mut offset) = (1.0 / centred.rows() as f32, mean.clone());
+        let mut offset = mean.clone();
         add_scaled(&mut offset, -1.0, &target.cloud.mean);
-        for (slopes, point) in slopes.chunks_exact_mut(mean.len()).zip(centred.values.chunks_exact(mean.len())) {
+        let points = centred.values.chunks_exact(mean.len()).zip(masses);
+        for (slopes, (point, mass)) in slopes.chunks_exact_mut(mean.len()).zip(points) {
             for ((slope, point), offset) in slopes.iter_mut().zip(point).zip(&offset) {
                 *slope = mass * (point + offset) - *slope;
             }

@@ -42,15 +42,16 @@ pub const METHODS: &[Method] = &[
 /// For the neural methods. The linear ones choose their one setting by cross-validation.
 pub const SETTINGS: &[Setting] = &[
     Setting::count("width", 300, 2..=1024, "numbers in a word's state; a BiLSTM has half in each direction"),
-    Setting::real("sif", 0.001, 1e-6..=1e3, "a word's weight is sif / (sif + its share of the words)"),
+    Setting::real("sif", 0.1, 1e-6..=1e3, "a word's weight is sif / (sif + its share of the words)"),
     Setting::count("epochs", 5, 0..=1000, "CoReL-W's passes over the triplets"),
     Setting::count("triplets", 8, 1..=100, "triplets for each text"),
     Setting::count("batch", 408, 1..=4096, "triplets in a step"),
     Setting::real("rate", 0.01, 1e-6..=10.0, "CoReL-W's learning rate"),
     Setting::count("neighbours", 7, 1..=100, "the nearest texts whose scores are averaged"),
     Setting::real("epsilon", 1.0, 1e-3..=1e3, "the weight of the entropy; tuned unless it is set"),
-    Setting::real("margin", 0.1, 0.0..=1e3, "the triplet loss's margin; tuned unless it is set"),
+    Setting::real("margin", 0.3, 0.0..=1e3, "the triplet loss's margin; tuned unless it is set"),
     Setting::count("debias", 1, 0..=1, "1 for the Sinkhorn divergence, 0 for the plain cost; tuned unless it is set"),
+    Setting::count("padding", 1, 0..=1, "1 to pad texts to one length, so that length shows; tuned unless it is set"),
     Setting::count("pooled-epochs", 10, 1..=1000, "passes over the texts for lstm and bilstm"),
     Setting::real("pooled-rate", 0.003, 1e-6..=10.0, "the peak learning rate for lstm and bilstm"),
 ];

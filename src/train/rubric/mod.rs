@@ -15,6 +15,8 @@ mod space;
 pub mod splits;
 mod stack;
 mod stems;
+#[cfg(test)]
+mod tests;
 
 mod trainer;
 

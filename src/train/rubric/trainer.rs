@@ -61,6 +61,9 @@ impl<'a> Trainer<'a> {
         if !is_neural && (options.vectors.is_some() || !options.settings.is_empty()) {
             return Err(bad_input("--vectors and --set are for CoReL-W and the LSTMs, and this run has none of them"));
         }
+        if !options.stack.is_empty() && !methods.iter().any(|method| method.is_auto()) {
+            return Err(bad_input("--stack is for the auto method"));
+        }
         let needs_encoder = members.iter().any(|method| method.reads(Kind::Meaning));
         let (encoder, embedder) = needs_encoder.then(|| encoder(options, progress)).transpose()?.unzip();
 

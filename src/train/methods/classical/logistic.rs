@@ -1,5 +1,6 @@
 //! L2-regularised logistic regression on sparse rows, by dual coordinate descent (Yu, Huang and Lin 2011).
 
+use crate::numbers::logistic;
 use rand::Rng;
 use rand::seq::SliceRandom;
 
@@ -16,13 +17,12 @@ pub fn solve(samples: &[Sample], features: usize, c: f32, bias_scale: f32, rng: 
     // A dual variable is its sample's cost times the sigmoid of its entry here, which keeps it inside its bounds.
     let mut logits = vec![-40.0f32; samples.len()];
     let mut order: Vec<_> = (0..samples.len()).collect();
-    let sigmoid = |x: f32| 1.0 / (1.0 + (-x).exp());
 
     for _ in 0..MAX_PASSES {
         order.shuffle(rng);
         let mut steepest = 0.0f32;
         for &at in &order {
-            let (sample, before) = (&samples[at], sigmoid(logits[at]));
+            let (sample, before) = (&samples[at], logistic(logits[at]));
             let (margin, stiffness) = (sample.sign() * plane.margin(sample.row), curvatures[at] * c * sample.weight);
             steepest = steepest.max((logits[at] + margin).abs());
             // The best entry is the root of a rising function that is convex left of zero and concave right of it.
@@ -36,7 +36,7 @@ pub fn solve(samples: &[Sample], features: usize, c: f32, bias_scale: f32, rng: 
                     break;
                 }
                 logit = side * (side * (logit - error / (1.0 + stiffness * share * (1.0 - share)))).max(0.0);
-                share = sigmoid(logit);
+                share = logistic(logit);
             }
             logits[at] = logit;
             plane.add(sample.sign() * c * sample.weight * (share - before), sample.row, constant);

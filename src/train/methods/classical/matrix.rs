@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::error::Result;
-use crate::features::TfIdf;
+use crate::features::{Tally, TfIdf};
 use crate::file::Matrix;
 use crate::text::Comment;
 use crate::train::lessons::{Lesson, comment_counts};
@@ -48,13 +48,15 @@ impl Features {
             idf.push(f16::from_f32(((1 + comments) as f32 / (1 + count) as f32).ln() + 1.0).to_f32());
         }
         let tfidf = TfIdf::new(&terms, idf.clone())?;
-        Ok(Self { rows: lessons.par_iter().map(|lesson| row(&tfidf, &lesson.comment)).collect(), terms, idf })
+        let rows = lessons.par_iter().map_init(|| tfidf.tally(), |tally, lesson| row(&tfidf, tally, &lesson.comment));
+        Ok(Self { rows: rows.collect(), terms, idf })
     }
 }
 
-pub fn row(tfidf: &TfIdf, comment: &Comment) -> Row {
+pub fn row(tfidf: &TfIdf, tally: &mut Tally, comment: &Comment) -> Row {
     let mut terms = Vec::with_capacity(2 * comment.tokens().len());
-    tfidf.transform(comment, 0..comment.tokens().len(), &mut terms);
+    tfidf.transform(comment, 0..comment.tokens().len(), tally, &mut terms);
+    terms.sort_unstable_by_key(|term| term.feature);
     terms
         .chunk_by(|a, b| a.feature == b.feature)
         .map(|same| (same[0].feature, same.iter().map(|term| term.value).sum()))

@@ -35,7 +35,7 @@ fn features_match_scikit_learn() {
 
     assert!(expected.len() >= 3);
     for (text, expected) in expected {
-        let row = matrix::row(&tfidf, &Comment::parse(&text).unwrap());
+        let row = matrix::row(&tfidf, &mut tfidf.tally(), &Comment::parse(&text).unwrap());
         assert_eq!(row.len(), expected.len(), "{text}");
         // The inverse document frequencies have the file's half precision.
         assert!(row.iter().all(|(feature, value)| (value - expected[names[*feature as usize]]).abs() < 3e-4), "{text}");

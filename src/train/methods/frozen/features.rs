@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use burn::tensor::Device;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -83,7 +82,7 @@ impl Entry {
         neural::write(weights, &mut writer);
         let fitted = pretrained.describe(writer)?;
         // Read back, so that the head learns from the quantised weights that will ship.
-        let encoder = Encoder::open(&ModelFile::open(&fitted.file(job.header))?, &Device::flex(), |_, _| Ok(()))?;
+        let encoder = Encoder::open(&ModelFile::open(&fitted.file(job.header))?, &job.options.device(), |_, _| Ok(()))?;
         Ok(Self { fitted, states: Arc::new(States { width: encoder.network.width(), ..States::default() }), encoder })
     }
 

@@ -19,9 +19,11 @@ pub fn pieces(comment: &Comment, vocabulary: &Vocabulary, typos: f64, rng: &mut 
         match token.kind {
             TokenKind::Mark if skips_punctuation && matches!(form, "." | ",") => {}
             TokenKind::Word if skips_punctuation && form.contains('\'') => {
-                vocabulary.split(&form.replace('\'', ""), ids)
+                vocabulary.split(&*form.replace('\'', ""), ids)
             }
-            TokenKind::Word if form.len() >= 4 && rng.random_bool(typos) => vocabulary.split(&misspell(form, rng), ids),
+            TokenKind::Word if form.len() >= 4 && rng.random_bool(typos) => {
+                vocabulary.split(&*misspell(form, rng), ids)
+            }
             _ => vocabulary.split(form, ids),
         }
     })
