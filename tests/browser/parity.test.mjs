@@ -90,3 +90,40 @@ for (const [source, file] of Object.entries(COMMENTS)) {
     }
   }
 }
+
+/** What each call asks of the GPU. The counts are the same on any adapter. */
+async function countGpuWork({ load, watchGpu }, batches) {
+  const gpu = watchGpu();
+  const detector = await load({ engine: "webgpu" });
+  const counts = [];
+  // The first call's counts include the loading.
+  for (const texts of batches) {
+    await detector.analyzeAll(texts);
+    const { dispatches, readBacks, pipelines, uploads } = gpu;
+    counts.push({ dispatches, readBacks, pipelines, uploaded: uploads.reduce((sum, bytes) => sum + bytes, 0) });
+    Object.assign(gpu, { dispatches: 0, readBacks: 0, pipelines: 0, uploads: [] });
+  }
+  return counts;
+}
+
+test("a HAN batch of any size takes a few dozen dispatches and one read, and no new weights or shaders", async (t) => {
+  const cases = parse(readFileSync(COMMENTS["the written cases"]), { columns: true }).map(({ text }) => text);
+  let next = 0;
+  const comment = (parts) => Array.from({ length: parts }, () => cases[next++ % cases.length]).join(" ");
+  const batch = (size) => Array.from({ length: size }, (_, at) => comment(at === 7 ? 12 : 1 + ((at + 1) % 3)));
+  const batches = [[comment(1)], ...[1, 20, 300].map(batch)];
+
+  const { run } = await open(t);
+  const [first, ...later] = await run(countGpuWork, batches);
+  t.diagnostic(JSON.stringify({ first, later }));
+  assert.ok(first.pipelines > 0 && first.uploaded > 100_000, "the probes missed the shaders or the weights");
+  for (const [at, counts] of later.entries()) {
+    const texts = batches[at + 1];
+    const what = `a batch of ${texts.length}: ${JSON.stringify(counts)}`;
+    assert.ok(counts.dispatches > 0 && counts.dispatches <= 36, what);
+    assert.equal(counts.readBacks, 1, what);
+    assert.equal(counts.pipelines, 0, what);
+    // Room for a 32-bit id for each character, and for the tensors' shapes. The smallest GRU matrix is 12 kB.
+    assert.ok(counts.uploaded <= 4 * texts.join("").length + 4096, what);
+  }
+});

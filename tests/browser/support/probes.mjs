@@ -66,24 +66,41 @@ export function watchWasm() {
 }
 
 /**
- * Counts compute dispatches and keeps the devices.
+ * Counts compute dispatches, compute pipelines and buffers read back, lists the size of each upload in bytes, and keeps
+ * the devices.
  *
  * @param {{ adapter?: "hardware" | "software" | "none" }} [options]  what the page is told that it has
  */
 export function watchGpu({ adapter } = {}) {
-  const watch = { dispatches: 0, adapterAnswers: 0, devices: [] };
+  const watch = { dispatches: 0, pipelines: 0, readBacks: 0, uploads: [], adapterAnswers: 0, devices: [] };
   const wrap = (prototype, name, replacement) => {
     const original = prototype[name];
     prototype[name] = function (...args) {
-      return replacement(() => original.apply(this, args));
+      return replacement(() => original.apply(this, args), args);
     };
   };
-  for (const name of ["dispatchWorkgroups", "dispatchWorkgroupsIndirect"]) {
-    wrap(GPUComputePassEncoder.prototype, name, (dispatch) => {
-      watch.dispatches++;
-      dispatch();
-    });
+  for (const [counter, prototype, names] of [
+    ["dispatches", GPUComputePassEncoder.prototype, ["dispatchWorkgroups", "dispatchWorkgroupsIndirect"]],
+    ["pipelines", GPUDevice.prototype, ["createComputePipeline", "createComputePipelineAsync"]],
+    ["readBacks", GPUBuffer.prototype, ["mapAsync"]],
+  ]) {
+    for (const name of names) {
+      wrap(prototype, name, (call) => {
+        watch[counter]++;
+        return call();
+      });
+    }
   }
+  wrap(GPUQueue.prototype, "writeBuffer", (write, [, , data, offset = 0, size]) => {
+    // For a typed array, the offset and the size count elements.
+    const unit = data.BYTES_PER_ELEMENT ?? 1;
+    watch.uploads.push(size === undefined ? data.byteLength - offset * unit : size * unit);
+    write();
+  });
+  wrap(GPUDevice.prototype, "createBuffer", (create, [{ mappedAtCreation, size }]) => {
+    if (mappedAtCreation) watch.uploads.push(size);
+    return create();
+  });
   wrap(GPU.prototype, "requestAdapter", async (request) => {
     const found = adapter === "none" ? null : await request();
     watch.adapterAnswers++;
