@@ -29,7 +29,7 @@ export function comments(count) {
 /** A module whose one export, `f`, runs `unreachable`: what a Rust panic does. */
 const TRAP = [0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 7, 5, 1, 1, 102, 0, 0, 10, 5, 1, 3, 0, 0, 11];
 
-/** Sees each call out of the wasm instances made from now on. */
+/** Sees each call out of the wasm instances made from now on, and each call into them for an analysis. */
 export function watchWasm() {
   const trap = new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array(TRAP))).exports.f;
   const watch = {
@@ -55,10 +55,17 @@ export function watchWasm() {
     // Node's own fetch is wasm too.
     const glue = Object.keys(imports).find((name) => name.endsWith("_bg.js"));
     if (!glue) return instantiate(module, imports);
+    const engine = glue.includes("webgpu") ? "webgpu" : "cpu";
     for (const [name, value] of Object.entries(imports[glue])) {
-      if (typeof value === "function") imports[glue][name] = watched(glue.includes("webgpu") ? "webgpu" : "cpu", value);
+      if (typeof value === "function") imports[glue][name] = watched(engine, value);
     }
     const instance = await instantiate(module, imports);
+    if (engine === "cpu") {
+      // An analysis on the CPU returns plain numbers, and never calls out.
+      const exports = { ...instance.exports };
+      for (const name of ["detector_analyze", "detector_analyzeAll"]) exports[name] = watched(engine, exports[name]);
+      Object.defineProperty(instance, "exports", { value: exports });
+    }
     watch.memories.push(new WeakRef(instance.exports.memory));
     return instance;
   };
