@@ -12,7 +12,8 @@ export interface Row {
 }
 
 export interface Results {
-  model: string;
+  /** The name of the picked model file, if any. */
+  file: string | undefined;
   method: string;
   gpu: Gpu | undefined;
   warmUp: Row[];
@@ -33,8 +34,8 @@ export interface Table {
 
 export const ENGINE_NAMES = { cpu: "CPU", webgpu: "WebGPU" };
 
-/** What docs/api.md promises. */
-const TOLERANCE = 0.001;
+/** What docs/api.md promises. A picked file may hold an encoder, whose activations the CPU rounds. */
+const TOLERANCE = { shipped: 0.001, picked: 0.02 };
 
 const figure = (value: number) => value.toLocaleString("en", { maximumSignificantDigits: 3 });
 
@@ -68,25 +69,27 @@ export function tablesOf({ gpu, warmUp, timed }: Results): Table[] {
 }
 
 export function factsOf(results: Results): string[] {
-  const { model, method, gpu, cutFrom, gpuFailure } = results;
-  const cut = `so that it takes about ${PATIENCE_MS / 1000} seconds at most`;
+  const { file, method, gpu, cutFrom, gpuFailure } = results;
+  const cut = `which would have taken over ${PATIENCE_MS / 1000} seconds`;
   return [
     caveat(gpu),
     gpuFailure && `WebGPU failed: ${gpuFailure}`,
     agreement(results),
     cutFrom && `The large batch was cut down from ${cutFrom.toLocaleString("en")} comments, ${cut}.`,
-    `Model: ${model} (${method}), in peerhint ${PEERHINT_VERSION}`,
+    `Model: ${file ?? "the default"} (${method}), in peerhint ${PEERHINT_VERSION}`,
     gpu && `Adapter: ${gpu.name}`,
     `Browser: ${navigator.userAgent}`,
   ].filter((fact): fact is string => Boolean(fact));
 }
 
-function agreement({ compared, difference }: Results): string {
+function agreement({ file, compared, difference }: Results): string {
   if (compared === 0) return "";
-  const found = `on ${compared.toLocaleString("en")} comments, their probabilities differ by up to ${figure(difference)}`;
-  return difference <= TOLERANCE
-    ? `The engines agree: ${found}.`
-    : `The engines DISAGREE: ${found}, and the limit is ${TOLERANCE}. This is a bug to report.`;
+  const limit = file === undefined ? TOLERANCE.shipped : TOLERANCE.picked;
+  const found =
+    `on ${compared.toLocaleString("en")} comments, the largest difference in a probability is ` +
+    `${figure(difference)}, and the limit is ${limit}`;
+  if (difference <= limit) return `The engines agree: ${found}.`;
+  return `The engines disagree: ${found}. This is a bug to report.`;
 }
 
 export function asMarkdown(tables: Table[], facts: string[]): string {

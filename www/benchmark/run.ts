@@ -24,8 +24,7 @@ export class Run {
 
   constructor(job: Job) {
     this.#job = job;
-    const model = job.model?.name ?? "the default";
-    this.#results = { model, method: "", gpu: job.gpu, warmUp: [], timed: [], compared: 0, difference: 0 };
+    this.#results = { file: job.model?.name, method: "", gpu: job.gpu, warmUp: [], timed: [], compared: 0, difference: 0 };
   }
 
   async finish(): Promise<Results> {
