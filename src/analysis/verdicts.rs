@@ -56,8 +56,11 @@ pub fn analysis(
     let strongest: Vec<_> = (0..labels.len())
         .map(|label| (0..comment.sentences().len()).rev().max_by(|&a, &b| logit(a, label).total_cmp(&logit(b, label))))
         .collect();
+    analysis.sentences.reserve(comment.sentences().len());
     for (index, tokens) in comment.sentences().iter().enumerate() {
-        let mut sentence = Sentence { span: comment.source(tokens.clone()), labels: Vec::new(), evidence: Vec::new() };
+        let span = comment.source(tokens.clone());
+        let mut sentence =
+            Sentence { span, labels: Vec::with_capacity(labels.len()), evidence: Vec::with_capacity(labels.len()) };
         for (at, label) in labels.iter().enumerate() {
             let (is_strongest, ceiling) = (strongest[at] == Some(index), prediction.comment[at]);
             let result = label.judge(if is_strongest { ceiling } else { logit(index, at).min(ceiling) }, reason);
@@ -75,13 +78,21 @@ pub fn analysis(
 }
 
 fn evidence(comment: &Comment, tokens: Range<usize>, share: impl Fn(usize) -> f32) -> Vec<Range<usize>> {
-    let mut words: Vec<_> = tokens.filter(|&token| comment.tokens()[token].is_word()).collect();
-    if words.iter().all(|&word| share(word) == 0.0) {
-        return Vec::new();
+    // The strongest words so far, in order. Most words are turned away by one comparison.
+    let (mut strongest, mut has_shares) = ([(f32::NEG_INFINITY, 0); EVIDENCE_WORDS], false);
+    for word in tokens.filter(|&token| comment.tokens()[token].is_word()) {
+        let (share, mut place) = (share(word), EVIDENCE_WORDS);
+        has_shares |= share != 0.0;
+        while place > 0 && share > strongest[place - 1].0 {
+            place -= 1;
+            if place + 1 < EVIDENCE_WORDS {
+                strongest[place + 1] = strongest[place];
+            }
+            strongest[place] = (share, word);
+        }
     }
-    words.sort_unstable_by(|&a, &b| share(b).total_cmp(&share(a)).then(a.cmp(&b)));
-    let floor = share(words[0]).max(0.0) * EVIDENCE_SHARE;
-    words.truncate(words.iter().take(EVIDENCE_WORDS).take_while(|&&word| share(word) >= floor).count().max(1));
-    words.sort_unstable();
-    words.into_iter().map(|word| comment.source(word..word + 1)).collect()
+    let floor = strongest[0].0.max(0.0) * EVIDENCE_SHARE;
+    let count = if has_shares { strongest.iter().filter(|(share, _)| *share >= floor).count().max(1) } else { 0 };
+    strongest[..count].sort_unstable_by_key(|&(_, word)| word);
+    strongest[..count].iter().map(|&(_, word)| comment.source(word..word + 1)).collect()
 }

@@ -55,7 +55,7 @@ impl Detector {
 /// The analyses, [packed](values::pack) one after another.
 async fn analyze_all(detector: &crate::Detector, texts: &[String]) -> Result<Vec<f32>, JsError> {
     let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
-    let mut numbers = Vec::with_capacity(256);
+    let mut numbers = Vec::with_capacity(64 + texts.iter().map(|text| text.len() / 3).sum::<usize>());
     for (text, analysis) in texts.iter().zip(detector.analyze_all_async(&texts).await?) {
         values::pack(&analysis, text, &mut numbers);
     }

@@ -9,6 +9,8 @@ const MAX_WORD_BYTES: usize = 40;
 pub struct Vocabulary {
     starts: WordMap<u32>,
     endings: WordMap<u32>,
+    /// The rows that it names.
+    pub size: usize,
 }
 
 impl Vocabulary {
@@ -17,10 +19,16 @@ impl Vocabulary {
 
     /// `entries` names each row in order. The first is the unknown word's.
     pub fn new<'a>(entries: impl IntoIterator<Item = &'a str>) -> Self {
-        let rows = entries.into_iter().zip(0..).skip(1);
-        let (endings, starts): (Vec<_>, Vec<_>) = rows.partition(|(entry, _)| entry.starts_with("##"));
-        let endings = endings.into_iter().map(|(entry, row)| (&entry[2..], row));
-        Self { starts: starts.into_iter().collect(), endings: endings.collect() }
+        let entries: Vec<_> = entries.into_iter().collect();
+        let (mut starts, mut endings) =
+            (WordMap::with_capacity(entries.len()), WordMap::with_capacity(entries.len() / 8));
+        for (entry, row) in entries.iter().zip(0..).skip(1) {
+            match entry.strip_prefix("##") {
+                Some(ending) => endings.insert(ending, row),
+                None => starts.insert(entry, row),
+            }
+        }
+        Self { starts, endings, size: entries.len() }
     }
 
     pub fn knows<'a>(&self, word: impl Into<Word<'a>>) -> bool {

@@ -1,5 +1,7 @@
 //! Weight matrices, and their quantised forms in a file.
 
+use std::borrow::Cow;
+
 use half::f16;
 use safetensors::Dtype;
 use safetensors::tensor::TensorView;
@@ -14,33 +16,6 @@ pub struct Matrix {
     pub columns: usize,
 }
 
-/// An 8-bit matrix as the file has it: a weight is its signed byte times its row's scale.
-#[cfg_attr(not(feature = "cpu"), allow(dead_code, reason = "a GPU multiplies floats"))]
-pub struct Levels<'a> {
-    pub bytes: &'a [u8],
-    pub scales: Vec<f32>,
-    pub columns: usize,
-}
-
-impl<'a> Levels<'a> {
-    pub(super) fn decode(tensor: &TensorView<'a>, scales: &TensorView) -> Option<Self> {
-        let [rows, columns] = shape(tensor).filter(|_| tensor.dtype() == Dtype::I8)?;
-        let scales = row_scales(scales, rows)?;
-        let is_tame = scales.iter().all(|scale| 128.0 * scale.abs() <= MAX_WEIGHT);
-        is_tame.then_some(Self { bytes: tensor.data(), scales, columns })
-    }
-}
-
-/// Of the decoded matrix.
-pub(super) fn shape(tensor: &TensorView) -> Option<[usize; 2]> {
-    let &[rows @ (1..), width @ (1..)] = tensor.shape() else { return None };
-    Some([rows, if tensor.dtype() == Dtype::U8 { 2 * width } else { width }])
-}
-
-fn row_scales(scales: &TensorView, rows: usize) -> Option<Vec<f32>> {
-    (scales.dtype() == Dtype::F16 && scales.shape() == [rows]).then(|| halves(scales.data()).collect())
-}
-
 impl Matrix {
     pub fn rows(&self) -> usize {
         self.values.len() / self.columns
@@ -50,28 +25,72 @@ impl Matrix {
         &self.values[row * self.columns..][..self.columns]
     }
 
-    pub(super) fn decode(tensor: &TensorView, scales: Option<&TensorView>) -> Option<Self> {
-        let ([rows, columns], bytes) = (shape(tensor)?, tensor.data());
-        let mut values: Vec<f32> = match (tensor.dtype(), scales) {
-            (Dtype::F32, None) => bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect(),
-            (Dtype::F16, None) => halves(bytes).collect(),
-            (Dtype::I8, Some(_)) => bytes.iter().map(|byte| f32::from(byte.cast_signed())).collect(),
-            (Dtype::U8, Some(_)) => {
-                bytes.iter().flat_map(|byte| [byte & 15, byte >> 4].map(|level| f32::from(level) - 7.5)).collect()
-            }
+    /// One that is not quantised.
+    pub(super) fn decode(tensor: &TensorView) -> Option<Self> {
+        let ([_, columns], bytes) = (shape(tensor)?, tensor.data());
+        let values: Vec<f32> = match tensor.dtype() {
+            Dtype::F32 => bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect(),
+            Dtype::F16 => halves(bytes),
             _ => return None,
         };
-        if let Some(scales) = scales {
-            for (row, scale) in values.chunks_exact_mut(columns).zip(row_scales(scales, rows)?) {
-                row.iter_mut().for_each(|value| *value *= scale);
-            }
-        }
-        // Not `all`: with no early exit, the scan vectorises.
-        let wild = values.iter().filter(|value| !(-MAX_WEIGHT..=MAX_WEIGHT).contains(*value)).count();
-        (wild == 0).then_some(Self { values, columns })
+        are_within(&values, MAX_WEIGHT).then_some(Self { values, columns })
     }
 }
 
-fn halves(bytes: &[u8]) -> impl Iterator<Item = f32> {
-    bytes.as_chunks().0.iter().map(|&bytes| f16::from_le_bytes(bytes).to_f32())
+/// A quantised matrix as the file has it: a weight is its level times its row's scale.
+pub struct Levels<'a> {
+    /// A signed byte for each level, or else two levels in each.
+    pub bytes: Cow<'a, [u8]>,
+    pub is_halved: bool,
+    pub scales: Vec<f32>,
+    pub columns: usize,
+}
+
+impl<'a> Levels<'a> {
+    pub(super) fn decode(tensor: &TensorView<'a>, scales: &TensorView) -> Option<Self> {
+        let [rows, columns] = shape(tensor).filter(|_| matches!(tensor.dtype(), Dtype::I8 | Dtype::U8))?;
+        let scales = (scales.dtype() == Dtype::F16 && scales.shape() == [rows]).then(|| halves(scales.data()))?;
+        let is_halved = tensor.dtype() == Dtype::U8;
+        are_within(&scales, MAX_WEIGHT / 128.0).then_some(Self {
+            bytes: tensor.data().into(),
+            is_halved,
+            scales,
+            columns,
+        })
+    }
+
+    pub fn into_owned(self) -> Levels<'static> {
+        Levels { bytes: self.bytes.into_owned().into(), ..self }
+    }
+
+    /// These rows' weights.
+    pub fn gather(&self, rows: impl ExactSizeIterator<Item = usize>) -> Matrix {
+        let (mut values, width) = (Vec::with_capacity(rows.len() * self.columns), self.bytes.len() / self.scales.len());
+        for row in rows {
+            let (bytes, scale) = (self.bytes[row * width..][..width].iter(), self.scales[row]);
+            if self.is_halved {
+                values.extend(
+                    bytes.flat_map(|byte| [byte & 15, byte >> 4].map(|level| (f32::from(level) - 7.5) * scale)),
+                );
+            } else {
+                values.extend(bytes.map(|byte| f32::from(byte.cast_signed()) * scale));
+            }
+        }
+        Matrix { values, columns: self.columns }
+    }
+}
+
+/// Of the decoded matrix.
+pub(super) fn shape(tensor: &TensorView) -> Option<[usize; 2]> {
+    let &[rows @ (1..), width @ (1..)] = tensor.shape() else { return None };
+    Some([rows, if tensor.dtype() == Dtype::U8 { 2 * width } else { width }])
+}
+
+/// Not `all`: with no early exit, the scan vectorises.
+fn are_within(values: &[f32], limit: f32) -> bool {
+    values.iter().filter(|value| !(-limit..=limit).contains(*value)).count() == 0
+}
+
+fn halves(bytes: &[u8]) -> Vec<f32> {
+    bytes.as_chunks().0.iter().map(|&bytes| f16::from_le_bytes(bytes).to_f32()).collect()
 }

@@ -73,15 +73,17 @@ impl<'a> ModelFile<'a> {
         matrix::shape(&self.tensors.tensor(name).ok()?)
     }
 
-    /// A weight matrix that is stored in 8 bits, as it is.
+    /// A weight matrix that is quantised, as it is.
     pub(crate) fn levels(&self, name: &str) -> Option<Levels<'a>> {
         Levels::decode(&self.tensors.tensor(name).ok()?, &self.tensors.tensor(&format!("{name}{SCALE}")).ok()?)
     }
 
     /// A weight matrix, dequantised.
     pub fn matrix(&self, name: &str) -> Result<Matrix> {
-        let scales = self.tensors.tensor(&format!("{name}{SCALE}")).ok();
-        Matrix::decode(&self.tensor(name)?, scales.as_ref())
+        let tensor = self.tensor(name)?;
+        self.levels(name)
+            .map(|levels| levels.gather(0..levels.scales.len()))
+            .or_else(|| Matrix::decode(&tensor))
             .ok_or_else(|| Error::damaged_model(format!("{name:?} is not a matrix of finite weights")))
     }
 

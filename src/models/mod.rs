@@ -12,6 +12,7 @@ mod linear;
 #[cfg(feature = "research")]
 pub mod stack;
 pub mod store;
+pub mod table;
 #[cfg(feature = "research")]
 pub mod trees;
 #[cfg(feature = "research")]
@@ -87,11 +88,11 @@ impl Prediction {
 
     /// Records a window of a sentence from its pieces' `shares` of its logits. Rows beyond its `tokens`
     /// belong to no word. A sentence's strongest window counts.
-    fn add_window(&mut self, sentence: usize, tokens: impl IntoIterator<Item = u32>, shares: &[f32]) {
+    fn add_window(&mut self, sentence: usize, tokens: &[u32], shares: &[f32]) {
         let labels = self.comment.len();
         raise(&mut self.sentences[sentence * labels..][..labels], column_sums(shares, labels));
-        for (token, shares) in tokens.into_iter().zip(shares.chunks_exact(labels)) {
-            self.tokens[token as usize * labels..].iter_mut().zip(shares).for_each(|(sum, share)| *sum += share);
+        for (label, sums) in (0..labels).map(|label| (label, shares[label..].iter().step_by(labels))) {
+            tokens.iter().zip(sums).for_each(|(&token, share)| self.tokens[token as usize * labels + label] += share);
         }
     }
 }
@@ -107,7 +108,7 @@ pub trait Classifier: Send + Sync {
 }
 
 fn column_sums(rows: &[f32], columns: usize) -> impl Iterator<Item = f32> {
-    (0..columns).map(move |column| rows.chunks_exact(columns).map(|row| row[column]).sum())
+    (0..columns).map(move |column| rows[column..].iter().step_by(columns).sum())
 }
 
 /// Keeps the higher of each pair. A NaN wins, so that it is noticed.

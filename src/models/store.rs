@@ -3,8 +3,9 @@
 
 use burn::tensor::{Device, Tensor};
 
+use super::table::Table;
 use crate::error::{Error, Result};
-use crate::file::ModelFile;
+use crate::file::{Levels, ModelFile};
 use crate::ops::{self, Factor};
 
 pub trait Store {
@@ -13,8 +14,8 @@ pub trait Store {
     /// For a name that has a shape.
     fn tensor(&self, name: &str) -> Result<Tensor<2>>;
 
-    /// A quicker form of the matrix than a tensor, if there is one. Its rows are in this many equal `blocks`.
-    fn packed(&self, _name: &str, _blocks: usize) -> Option<Box<dyn Factor>> {
+    /// The matrix as it is, if it is quantised.
+    fn levels(&self, _name: &str) -> Option<Levels<'_>> {
         None
     }
 
@@ -39,7 +40,16 @@ pub trait Store {
     /// A matrix to multiply by, with `blocks` times `rows` rows.
     fn factor(&self, name: &str, [blocks, rows]: [usize; 2], columns: Option<usize>) -> Result<Box<dyn Factor>> {
         self.check(name, blocks * rows, columns)?;
-        self.packed(name, blocks).map_or_else(|| Ok(Box::new(self.tensor(name)?) as _), Ok)
+        let packed = self.levels(name).and_then(|levels| ops::pack(&levels, blocks, &self.device()));
+        packed.map_or_else(|| Ok(Box::new(self.tensor(name)?) as _), Ok)
+    }
+
+    fn table(&self, name: &str, rows: Option<usize>) -> Result<Table> {
+        self.check(name, rows, None)?;
+        match self.levels(name).filter(|_| ops::is_cpu(&self.device())) {
+            Some(levels) => Ok(Table::Quantised(levels.into_owned(), self.device())),
+            None => self.tensor(name).map(Table::Decoded),
+        }
     }
 }
 
@@ -62,7 +72,7 @@ impl Store for Stored<'_> {
         self.file.matrix(name).map(|matrix| ops::matrix(matrix.values, matrix.columns, self.device))
     }
 
-    fn packed(&self, name: &str, blocks: usize) -> Option<Box<dyn Factor>> {
-        ops::pack(&self.file.levels(name)?, blocks, self.device)
+    fn levels(&self, name: &str) -> Option<Levels<'_>> {
+        self.file.levels(name)
     }
 }

@@ -82,8 +82,8 @@ impl<R: Reader> Windowed<R> {
                 if let Some(sentence) = reading.sentence {
                     // The opening mark goes to the end. Marks belong to no word, and count for the sentence alone.
                     shares.rotate_left(self.labels);
-                    let tokens = pieces[reading.comment].tokens[reading.pieces.clone()].iter().copied();
-                    prediction.add_window(sentence, tokens.filter(|_| R::BY_PIECE), shares);
+                    let tokens = &pieces[reading.comment].tokens[reading.pieces.clone()];
+                    prediction.add_window(sentence, if R::BY_PIECE { tokens } else { &[] }, shares);
                 }
             }
         }

@@ -24,8 +24,7 @@ use burn::tensor::Tensor;
 
 #[cfg(feature = "cpu")]
 pub use cpu::factor::{is_cpu, pack};
-#[cfg(feature = "train")]
-pub(crate) use cpu::math::sigmoid;
+
 #[cfg(all(feature = "cpu", feature = "research"))]
 pub(crate) use cpu::{
     math::{add_scaled, dot, exp, highest, sum_of, vectorized},

@@ -13,23 +13,34 @@ pub struct Word<'a> {
 /// A word that is shorter than this is told by its key, since folded words hold no zero byte.
 const KEY: usize = 16;
 
+/// By length, the bits of a key that are the word's own.
+static MASKS: [(u64, u64); KEY] = {
+    let (mut masks, mut length) = ([(0, 0); KEY], 0);
+    while length < KEY {
+        let bits = (1u128 << (8 * length)) - 1;
+        masks[length] = (bits as u64, (bits >> 64) as u64);
+        length += 1;
+    }
+    masks
+};
+
 impl<'a> Word<'a> {
     /// The first `length` bytes of `rest`. Reading on into the text, and masking, needs no loop over the word.
     #[inline]
     pub(super) fn starting(rest: &'a str, length: usize) -> Self {
         let text = &rest[..length];
-        let Some(&bytes) = rest.as_bytes().first_chunk() else { return text.into() };
-        Self::new(text, u128::from_le_bytes(bytes) & !(u128::MAX << (8 * length.min(KEY - 1))))
-    }
-
-    fn new(text: &'a str, key: u128) -> Self {
-        Self { text, key: (key as u64, (key >> 64) as u64) }
+        let ([low, high, ..], _) = rest.as_bytes().as_chunks() else { return text.into() };
+        let mask = MASKS[length.min(KEY - 1)];
+        Self { text, key: (u64::from_le_bytes(*low) & mask.0, u64::from_le_bytes(*high) & mask.1) }
     }
 }
 
 impl<'a> From<&'a str> for Word<'a> {
     fn from(text: &'a str) -> Self {
-        Self::new(text, text.bytes().take(KEY - 1).rev().fold(0, |key, byte| key << 8 | u128::from(byte)))
+        let (mut bytes, length) = ([0; KEY], text.len().min(KEY));
+        bytes[..length].copy_from_slice(&text.as_bytes()[..length]);
+        let key = u128::from_le_bytes(bytes);
+        Self { text, key: (key as u64, (key >> 64) as u64) }
     }
 }
 
@@ -39,20 +50,30 @@ pub struct WordMap<T> {
 }
 
 impl<T: Copy> WordMap<T> {
-    #[inline]
+    pub fn with_capacity(words: usize) -> Self {
+        Self { short: FxHashMap::with_capacity_and_hasher(words, Default::default()), long: FxHashMap::default() }
+    }
+
+    pub fn insert(&mut self, word: &str, value: T) {
+        if word.len() < KEY {
+            self.short.insert(Word::from(word).key, value);
+        } else {
+            self.long.insert(word.into(), value);
+        }
+    }
+
+    #[inline(always)]
     pub fn get<'a>(&self, word: impl Into<Word<'a>>) -> Option<T> {
         let word = word.into();
         if word.text.len() < KEY { self.short.get(&word.key) } else { self.long.get(word.text) }.copied()
     }
 }
 
-impl<'a, T> FromIterator<(&'a str, T)> for WordMap<T> {
+impl<'a, T: Copy> FromIterator<(&'a str, T)> for WordMap<T> {
     fn from_iter<I: IntoIterator<Item = (&'a str, T)>>(entries: I) -> Self {
-        let (short, long): (Vec<_>, Vec<_>) = entries.into_iter().partition(|(text, _)| text.len() < KEY);
-        Self {
-            short: short.into_iter().map(|(text, value)| (Word::from(text).key, value)).collect(),
-            long: long.into_iter().map(|(text, value)| (text.into(), value)).collect(),
-        }
+        let mut map = Self::with_capacity(0);
+        entries.into_iter().for_each(|(word, value)| map.insert(word, value));
+        map
     }
 }
 

@@ -53,23 +53,27 @@ pub fn screen(comment: &Comment, knows: &dyn Fn(Word) -> bool) -> Option<Reason>
     }
 }
 
-/// A shortcut for most comments: one pass, which rules out each of the census's tests without looking into any word.
+/// A shortcut for most comments, which rules out each of the census's tests without looking into any word.
 fn is_plainly_english(comment: &Comment, listed: &WordMap<bool>, knows: &dyn Fn(Word) -> bool) -> bool {
-    let (mut english, mut foreign, mut unknown, mut letters, mut unknown_letters) = (0, 0, 0, 0, 0);
-    for word in comment.tokens().iter().filter(|token| token.is_word()).map(|token| comment.word(token)) {
+    let words = || comment.tokens().iter().filter(|token| token.is_word()).map(|token| comment.word(token));
+    let (mut english, mut foreign, mut letters) = (0, 0, 0);
+    for word in words() {
         let kind = listed.get(word);
         english += usize::from(kind == Some(true));
         foreign += usize::from(kind == Some(false));
+        letters += word.text.len();
         if 3 * english >= comment.word_count() {
             return true;
         }
-        letters += word.text.len();
-        if !kind.unwrap_or_else(|| knows(word)) {
-            unknown += 1;
-            unknown_letters += word.text.len();
-        }
     }
-    foreign <= english && 5 * unknown_letters <= 2 * letters && (unknown < 2 || 6 * english >= comment.word_count())
+    let is_known = |word: &Word| knows(*word) && (foreign == 0 || listed.get(*word) != Some(false));
+    let (mut known_words, mut known_letters) = (0, 0);
+    foreign <= english
+        && words().filter(is_known).any(|word| {
+            (known_words, known_letters) = (known_words + 1, known_letters + word.text.len());
+            5 * known_letters >= 3 * letters
+                && (6 * english >= comment.word_count() || known_words + 1 >= comment.word_count())
+        })
 }
 
 fn is_in_another_script(words: &[&str]) -> bool {

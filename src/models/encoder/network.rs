@@ -3,8 +3,9 @@
 use burn::tensor::Tensor;
 
 use crate::error::{Error, Result};
-use crate::models::layers::{Dense, Dropout, width};
+use crate::models::layers::{Dense, Dropout};
 use crate::models::store::Store;
+use crate::models::table::Table;
 use crate::ops::{self, Activation, Segments};
 
 #[derive(Debug, Clone, Copy)]
@@ -14,7 +15,7 @@ pub struct Shape {
 }
 
 pub struct Network {
-    table: Tensor<2>,
+    table: Table,
     positions: Tensor<2>,
     norm: Norm,
     layers: Vec<Layer>,
@@ -32,8 +33,8 @@ struct Layer {
 
 impl Network {
     pub fn new(weights: &impl Store, shape: Shape) -> Result<Self> {
-        let table = weights.get("table", None, None)?;
-        let n = width(&table);
+        let table = weights.table("table", None)?;
+        let n = table.width();
         if !n.is_multiple_of(shape.heads) {
             return Err(Error::damaged_model("its attention heads do not divide its width"));
         }
@@ -63,13 +64,13 @@ impl Network {
 
     /// The rows of the piece table, and the longest sequence.
     pub fn limits(&self) -> (usize, usize) {
-        (self.table.dims()[0], self.positions.dims()[0])
+        (self.table.rows(), self.positions.dims()[0])
     }
 
     /// The last layer's state for each piece of the sequences.
     pub fn states(&self, ids: Vec<u32>, sequences: &Segments, dropout: Dropout) -> Tensor<2> {
         let places = sequences.iter().flat_map(|rows| 0..rows.len() as u32);
-        let mut x = self.norm.forward(&(ops::gather(&self.table, ids) + ops::gather(&self.positions, places)));
+        let mut x = self.norm.forward(&(self.table.gather(&ids) + ops::gather(&self.positions, places)));
         x = dropout("dropout", x);
         for layer in &self.layers {
             let attended = ops::self_attention(&layer.qkv.forward(&x, Activation::Identity), self.heads, sequences);
@@ -85,7 +86,7 @@ impl Network {
     }
 
     pub fn width(&self) -> usize {
-        width(&self.table)
+        self.table.width()
     }
 }
 

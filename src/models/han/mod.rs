@@ -9,9 +9,9 @@ use std::sync::{Arc, Mutex};
 use burn::tensor::{Device, Tensor};
 
 use super::cache::Cache;
-use super::layers::{no_dropout, width};
+use super::layers::no_dropout;
 use super::store::{Store, Stored};
-use super::{Classifier, Detail, Prediction, Predictions, batches, column_sums, raise};
+use super::{Classifier, Detail, Prediction, Predictions, batches, raise};
 use crate::error::Result;
 use crate::features::{Pieces, Vocabulary};
 use crate::file::ModelFile;
@@ -57,11 +57,12 @@ type Passage<'a> = &'a [&'a [u32]];
 
 pub fn open(file: &ModelFile, device: &Device) -> Result<Box<dyn Classifier>> {
     let (store, entries, labels) = (Stored { file, device }, file.text("vocabulary")?, file.header.labels.len());
-    let table = store.get("table", entries.lines().count(), None)?;
+    let vocabulary = Vocabulary::new(entries.lines());
+    let table = store.table("table", Some(vocabulary.size))?;
     Ok(Box::new(Han {
-        vocabulary: Vocabulary::new(entries.lines()),
-        network: Network::new(&store, width(&table), labels)?,
-        lookup: Lookup::new(table),
+        vocabulary,
+        network: Network::new(&store, table.width(), labels)?,
+        lookup: Lookup::new(table, device),
         credit: Credit::new(file, device)?,
         labels,
         device: device.clone(),
@@ -102,11 +103,16 @@ impl Han {
             for (sentence, range) in pieces.windows(WINDOW) {
                 let rows = if detail == Detail::Sentences { range.len() + 1 } else { 1 };
                 let shares = shares.split_off(..rows * self.labels).expect("each window was read");
-                raise(&mut strongest, column_sums(shares, self.labels));
                 if detail == Detail::Sentences {
-                    prediction.add_window(sentence, pieces.tokens[range].iter().copied(), shares);
+                    prediction.add_window(sentence, &pieces.tokens[range], shares);
+                } else {
+                    raise(&mut strongest, shares.iter().copied());
                 }
             }
+            prediction
+                .sentences
+                .chunks_exact(self.labels)
+                .for_each(|logits| raise(&mut strongest, logits.iter().copied()));
             // The strongest sentence has half the say, so that one criticism is not drowned by praise.
             for (logit, strongest) in prediction.comment.iter_mut().zip(strongest) {
                 *logit = (*logit + strongest) / 2.0;
@@ -139,6 +145,7 @@ impl Han {
         // Another thread's hold on the cache is no reason to wait for it.
         let cache = || self.cache.try_lock().ok();
         let windows = passages.concat();
+        reading.shares.reserve(self.labels * windows.iter().map(|ids| ids.len() + 1).sum::<usize>());
         let cached: Vec<_> = windows.iter().map(|ids| cache()?.get(ids)).collect();
         let changed: Vec<_> =
             windows.iter().zip(&cached).filter(|(_, cached)| cached.is_none()).map(|(ids, _)| *ids).collect();

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use super::math::{dot, softmax, tanh, vectorized};
+use super::math::{Squash, dot, softmax, vectorized};
 use super::multiply::{View, multiply};
 use crate::ops::Segments;
 
 #[inline(always)]
 pub fn squash(out: &mut [f32], keys: &[f32], bias: &[f32]) {
+    let tanh = Squash::tanh();
     for ((out, key), bias) in out.iter_mut().zip(keys).zip(bias) {
         *out = tanh(key + bias);
     }

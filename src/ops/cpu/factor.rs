@@ -16,14 +16,14 @@ pub fn is_cpu(device: &Device) -> bool {
 /// A recurrent matrix has a block of rows for each direction. Any other has one.
 struct Blocks(Vec<Packed>);
 
-/// `None` for a device that has no use for integers.
+/// `None` for a device that has no use for integers, and for 4-bit weights.
 pub fn pack(matrix: &Levels, blocks: usize, device: &Device) -> Option<Box<dyn Factor>> {
     let (rows, columns) = (matrix.scales.len() / blocks, matrix.columns);
     let block = |(scales, levels): (&[f32], &[u8])| {
         Packed::new(scales.to_vec(), columns, 128, |row, column| levels[row * columns + column].cast_signed().into())
     };
     let blocks = matrix.scales.chunks(rows).zip(matrix.bytes.chunks(rows * columns)).map(block);
-    is_cpu(device).then(|| Box::new(Blocks(blocks.collect())) as _)
+    (is_cpu(device) && !matrix.is_halved).then(|| Box::new(Blocks(blocks.collect())) as _)
 }
 
 fn primitive(x: &Tensor<2>) -> FlexTensor {

@@ -1,5 +1,7 @@
 //! Scalar functions without calls or branches, so that loops over them vectorise. The standard library's do not.
 
+use std::hint::black_box;
+
 /// Compiles a block once for each SIMD level, and runs the best one. Whatever it calls must be `#[inline(always)]`.
 macro_rules! vectorized {
     ($body:expr) => {
@@ -23,20 +25,55 @@ pub fn exp(x: f32) -> f32 {
     f32::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 23))
 }
 
-#[inline(always)]
-pub fn sigmoid(x: f32) -> f32 {
-    0.5 + 0.5 * tanh(0.5 * x)
+/// `height · tanh(height · x)`, as the minimax rational function of degrees 5 and 6, at half the cost of an exponential.
+/// As `tanh` its error is under 5e-6 up to 5.7, where it levels off 3e-5 short of one.
+#[derive(Clone, Copy)]
+pub struct Squash {
+    range: [f32; 2],
+    scale: f32,
+    above: [f32; 2],
+    below: [f32; 3],
 }
 
-/// The minimax rational function of degrees 5 and 6, at half the cost of an exponential. Its error is under 5e-6 up to
-/// 5.7, where it levels off 3e-5 short of one.
-#[inline(always)]
-pub fn tanh(x: f32) -> f32 {
-    let x = if x < -5.7 { -5.7 } else { x };
-    let x = if x > 5.7 { 5.7 } else { x };
-    let s = x * x;
-    x * (0.999_979_3 + s * (0.115_065_23 + s * 0.001_533_409_7))
-        / (1.0 + s * (0.448_330_34 + s * (0.017_710_257 + s * 5.759_576e-5)))
+impl Squash {
+    const fn new(height: f32) -> Self {
+        let (above, below) =
+            ([0.999_979_3, 0.115_065_23, 0.001_533_409_7], [0.448_330_34, 0.017_710_257, 5.759_576e-5]);
+        // Each polynomial is divided by its last coefficient, which saves a multiplication.
+        let square = height * height;
+        let (top, bottom) = (above[2] * square * square, below[2] * square * square * square);
+        Self {
+            range: [-5.7 / height, 5.7 / height],
+            scale: square * top / bottom,
+            above: [above[0] / top, above[1] * square / top],
+            below: [1.0 / bottom, below[0] * square / bottom, below[1] * square * square / bottom],
+        }
+    }
+
+    /// Call it before a loop. Hidden from the compiler, the numbers are loaded once; V8 would build each constant
+    /// vector afresh on every pass.
+    #[inline(always)]
+    pub fn tanh() -> impl Fn(f32) -> f32 + Copy {
+        let squash = *black_box(&const { Self::new(1.0) });
+        #[inline(always)]
+        move |x| squash.at(x)
+    }
+
+    #[inline(always)]
+    pub fn sigmoid() -> impl Fn(f32) -> f32 + Copy {
+        let (squash, half) = *black_box(&const { (Self::new(0.5), 0.5) });
+        #[inline(always)]
+        move |x| half + squash.at(x)
+    }
+
+    #[inline(always)]
+    fn at(&self, x: f32) -> f32 {
+        let Self { range: [low, high], scale, above, below } = *self;
+        let x = if x < low { low } else { x };
+        let x = if x > high { high } else { x };
+        let s = x * x;
+        x * scale * (above[0] + s * (above[1] + s)) / (below[0] + s * (below[1] + s * (below[2] + s)))
+    }
 }
 
 /// The nearest integer, for a value that has one in range.

@@ -9,6 +9,8 @@ pub mod packed;
 pub mod recurrent;
 pub mod rows;
 
+use std::borrow::Cow;
+
 use burn::backend::flex::FlexTensor;
 use burn::backend::ops::FloatTensorOps;
 use burn::backend::{Flex, TensorMetadata};
@@ -17,9 +19,14 @@ use burn::tensor::TensorData;
 use super::{Activation, Cell, Fused, Segments};
 use multiply::{View, multiply};
 
+fn is_dense(tensor: &FlexTensor) -> bool {
+    tensor.is_contiguous() && tensor.layout().start_offset() == 0
+}
+
 /// Calls `kernel` with the tensors as row-major matrices.
 pub fn with_views<const N: usize, R>(tensors: [&FlexTensor; N], kernel: impl FnOnce([View; N]) -> R) -> R {
-    let dense = tensors.map(FlexTensor::to_contiguous);
+    let dense =
+        tensors.map(|tensor| if is_dense(tensor) { Cow::Borrowed(tensor) } else { Cow::Owned(tensor.to_contiguous()) });
     kernel(
         dense.each_ref().map(|tensor| View::new(&tensor.storage()[..tensor.shape().num_elements()], tensor.shape()[1])),
     )
@@ -45,7 +52,7 @@ impl Fused for Flex {
     }
 
     fn activate(x: FlexTensor, bias: FlexTensor, activation: Activation) -> FlexTensor {
-        let mut x = if x.is_contiguous() && x.layout().start_offset() == 0 { x } else { x.to_contiguous() };
+        let mut x = if is_dense(&x) { x } else { x.to_contiguous() };
         with_views([&bias], |[bias]| rows::activate(x.storage_mut(), bias.row(0), activation));
         x
     }

@@ -12,7 +12,7 @@ use super::multiply::View;
 /// Columns that are stored, and computed, together.
 const PANEL: usize = 16;
 /// Rows that are rounded at a time. They stay in the core's cache while all the panels pass.
-const BLOCK: usize = 60;
+const BLOCK: usize = 128;
 
 /// Two neighbouring rows of a panel, interleaved: what one pairwise dot product reads.
 #[derive(Clone, Copy)]
@@ -34,6 +34,7 @@ pub struct Packed {
 pub struct Scratch {
     scaled: Vec<f32>,
     levels: Vec<i16>,
+    steps: Vec<f32>,
 }
 
 impl Packed {
@@ -43,9 +44,8 @@ impl Packed {
         let mut levels = vec![Pairs([0; 2 * PANEL]); pairs * columns.div_ceil(PANEL)];
         for (panel, first) in levels.chunks_exact_mut(pairs).zip((0..).step_by(PANEL)) {
             for row in 0..rows {
-                for column in 0..PANEL.min(columns - first) {
-                    panel[row / 2].0[2 * column + row % 2] = level(row, first + column);
-                }
+                let cells = panel[row / 2].0[row % 2..].iter_mut().step_by(2);
+                cells.zip(first..columns).for_each(|(cell, column)| *cell = level(row, column));
             }
         }
         let room = (i32::MAX as usize / top / rows).min(i16::MAX as usize) as f32;
@@ -76,11 +76,12 @@ impl Packed {
         assert_eq!(x.columns, self.rows());
         let pairs = self.rows().div_ceil(2);
         scratch.scaled.resize(self.rows(), 0.0);
+        scratch.steps.resize(x.rows.min(BLOCK), 0.0);
         scratch.levels.resize(scratch.levels.len().max(2 * pairs * x.rows.min(BLOCK)), 0);
         dispatch!(Level::new(), simd => {
-            let mut steps = [0.0; BLOCK];
+
             for first in (0..x.rows).step_by(BLOCK) {
-                let steps = &mut steps[..BLOCK.min(x.rows - first)];
+                let steps = &mut scratch.steps[..BLOCK.min(x.rows - first)];
                 for (row, step) in steps.iter_mut().enumerate() {
                     let levels = &mut scratch.levels[2 * pairs * row..];
                     *step = self.round_row(x.row(first + row), &mut scratch.scaled, levels);

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::math::{sigmoid, tanh, vectorized};
+use super::math::{Squash, vectorized};
 use super::multiply::View;
 use crate::ops::{Cell, Segments};
 
@@ -33,7 +33,7 @@ impl Schedule {
 /// `memory` is an LSTM's cell state. A GRU leaves the recurrent part of its candidate there, for the backward pass.
 #[inline(always)]
 pub fn advance(cell: Cell, gates: &mut [f32], input: &[f32], bias: &[f32], state: &mut [f32], memory: &mut [f32]) {
-    let h = state.len();
+    let (h, sigmoid) = (state.len(), Squash::sigmoid());
     let last = gates.len() - h;
     let (switches, candidate) = gates.split_at_mut(last);
     for ((switch, input), bias) in switches.iter_mut().zip(input).zip(bias) {
@@ -41,6 +41,7 @@ pub fn advance(cell: Cell, gates: &mut [f32], input: &[f32], bias: &[f32], state
     }
     let (candidate, memory, input, input_bias) =
         (&mut candidate[..h], &mut memory[..h], &input[last..][..h], &bias[last..][..h]);
+    let tanh = Squash::tanh();
     let switch = |index: usize| &switches[index * h..][..h];
     match cell {
         Cell::Gru => {

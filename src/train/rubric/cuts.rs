@@ -6,7 +6,7 @@
 
 use crate::evaluate::quantile;
 use crate::file::Criterion;
-use crate::ops::sigmoid;
+use crate::numbers::logistic;
 
 /// `samples` are held-out estimates, each with its true position. With estimates that do not vary, the cuts stay.
 pub fn fit(criterion: &mut Criterion, samples: &[(f32, f32)]) {
@@ -23,7 +23,7 @@ pub fn fit(criterion: &mut Criterion, samples: &[(f32, f32)]) {
     // What a cut adds to the mean of the predicted position, of its square, and of its product with the truth.
     let moments = |cut: usize, at: f32| {
         let [low, high] = [cut, cut + 1].map(|level| f64::from(criterion.position(level)));
-        let above = |estimate: f32| sigmoid((estimate - at) / blur);
+        let above = |estimate: f32| logistic((estimate - at) / blur);
         let (share, product) = (mean(&|estimate, _| above(estimate)), mean(&|estimate, truth| above(estimate) * truth));
         [(high - low) * share, (high * high - low * low) * share, (high - low) * product]
     };

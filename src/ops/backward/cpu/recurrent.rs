@@ -1,6 +1,6 @@
 //! Back-propagation through time for GRUs and LSTMs.
 
-use crate::ops::cpu::math::{add_scaled, tanh, vectorized};
+use crate::ops::cpu::math::{Squash, add_scaled, vectorized};
 use crate::ops::cpu::multiply::{View, multiply};
 use crate::ops::cpu::recurrent::{Schedule, advance};
 use crate::ops::{Cell, Segments};
@@ -132,6 +132,7 @@ fn through_lstm(
     d_input: &mut [f32],
 ) {
     let h = d_state.len();
+    let tanh = Squash::tanh();
     let ([admit, forget, emit, candidate], [d_admit, d_forget, d_emit, d_candidate]) =
         (split(gates, h), split(d_input, h));
     for at in 0..h {
