@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use peerhint::rubric::Scorer;
 use peerhint::{Detector, ErrorKind};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -9,6 +10,8 @@ use proptest::test_runner::RngSeed;
 use crate::support::fixture;
 
 const METHODS: [&str; 3] = ["svm", "han", "encoder"];
+
+const RUBRIC_METHODS: [&str; 3] = ["rubric-auto", "rubric-corel-cnn", "rubric-bilstm"];
 
 fn format_1(method: &str) -> Vec<u8> {
     std::fs::read(fixture(&format!("format-1/{method}.phm"))).unwrap()
@@ -36,6 +39,20 @@ fn format_1_opens_and_gives_the_results_that_it_always_did() {
                 results.iter().zip(expected).all(|(result, expected)| (result.probability - expected).abs() < 1e-3),
                 "{method}: {text}"
             );
+        }
+    }
+}
+
+#[test]
+fn format_1_rubric_models_give_the_estimates_that_they_always_did() {
+    let expected: BTreeMap<String, BTreeMap<String, f64>> =
+        serde_json::from_slice(&std::fs::read(fixture("format-1/rubric-expected.json")).unwrap()).unwrap();
+    for method in RUBRIC_METHODS {
+        let scorer = Scorer::from_bytes(&format_1(method)).unwrap();
+        assert!(!expected[method].is_empty());
+        for (text, expected) in &expected[method] {
+            let grade = &scorer.score(text).unwrap().grades.unwrap()[0];
+            assert!((grade.estimate - expected).abs() < 0.01 && !grade.nearest.is_empty(), "{method}: {text}");
         }
     }
 }
@@ -82,6 +99,17 @@ proptest! {
         file[(place * header_end) as usize] = byte;
         match Detector::from_bytes(&file).and_then(|detector| detector.analyze("The chart has no title. Nice colours.")) {
             Ok(analysis) => prop_assert!(analysis.labels.iter().all(|result| (0.0..=1.0).contains(&result.probability))),
+            Err(error) => prop_assert_eq!(error.kind(), ErrorKind::BadFile),
+        }
+    }
+
+    #[test]
+    fn a_changed_rubric_header_is_refused_or_still_gives_a_score(method in 0..3usize, place in 0.0..1.0, byte in prop::sample::select(&b"0129-.e\"[],a"[..])) {
+        let mut file = format_1(RUBRIC_METHODS[method]);
+        let header_end = 8.0 + u64::from_le_bytes(file[..8].try_into().unwrap()) as f64;
+        file[(place * header_end) as usize] = byte;
+        match Scorer::from_bytes(&file).and_then(|scorer| scorer.score("The plants in the light grew well.")) {
+            Ok(assessment) => prop_assert!(assessment.grades.iter().flatten().all(|grade| grade.estimate.is_finite())),
             Err(error) => prop_assert_eq!(error.kind(), ErrorKind::BadFile),
         }
     }

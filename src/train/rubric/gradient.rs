@@ -12,7 +12,7 @@ use crate::ops::{Packed, View, add_scaled};
 use crate::rubric::neighbours::{Cloud, Metric};
 
 /// Triplets whose gradients are held at a time.
-const ROUND: usize = 64;
+const ROUND: usize = 24;
 
 /// Indexes of an anchor, a text with its score, and a text with another.
 pub type Triplet = [usize; 3];
