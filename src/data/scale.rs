@@ -5,13 +5,13 @@ use super::{Error, Row, labels, roles};
 use crate::file::{Criterion, Level, MAX_LEVELS};
 
 /// A score is a stray when it lies this many times as far from the others as they are spread.
-const STRAY: f64 = 3.0;
+const STRAY: f64 = 5.0;
 
-/// Scores are numbers, unless the user names the levels.
+/// Scores are numbers, unless the user lists the levels.
 #[derive(Clone, Debug, Default)]
 pub struct Scale {
     /// Lowest first.
-    names: Vec<String>,
+    levels: Vec<Level>,
 }
 
 /// A column's scores. A named level's is its rank from 1.
@@ -25,21 +25,45 @@ pub struct Scores {
 
 impl Scale {
     pub fn new(names: &[String]) -> Result<Self, Error> {
-        let scale = Self { names: names.iter().map(|name| name.trim().to_owned()).collect() };
-        let is_new = |(at, name): (usize, &String)| !name.is_empty() && scale.rank(name) == Some(at);
-        if names.len() == 1 || names.len() > MAX_LEVELS || !scale.names.iter().enumerate().all(is_new) {
-            return Err(Error::File("--levels takes two or more different names, lowest first".to_owned()));
+        let names: Vec<_> = names.iter().map(|name| name.trim()).collect();
+        let numbers: Option<Vec<f64>> =
+            names.iter().map(|name| name.parse().ok().filter(|value: &f64| value.abs() < 1e12)).collect();
+        let levels = match numbers.filter(|numbers| numbers.is_sorted()) {
+            Some(numbers) => numbers.into_iter().map(|value| Level { value, name: None }).collect(),
+            None => names
+                .iter()
+                .zip(1..)
+                .map(|(&name, rank)| Level { value: f64::from(rank), name: Some(name.into()) })
+                .collect(),
+        };
+        let scale = Self { levels };
+        let is_new = |(at, name): (usize, &&str)| !name.is_empty() && scale.rank(name) == Some(at);
+        if names.len() == 1 || names.len() > MAX_LEVELS || !names.iter().enumerate().all(is_new) {
+            return Err(Error::File("--levels takes two or more different levels, lowest first".to_owned()));
         }
         Ok(scale)
     }
 
     fn rank(&self, cell: &str) -> Option<usize> {
         // Our own files put an apostrophe before the like of "+ good".
-        let cell = cell.trim().to_lowercase();
-        self.names.iter().position(|name| name.to_lowercase() == cell.trim_start_matches('\''))
+        let cell = cell.trim().trim_start_matches('\'').to_lowercase();
+        let number = cell.replace(',', ".").parse().ok();
+        let is_own =
+            |level: &Level| level.name.as_ref().map_or(number == Some(level.value), |name| name.to_lowercase() == cell);
+        self.levels.iter().position(is_own)
     }
 
-    /// By the names, if the column uses any of them, and otherwise as numbers.
+    /// The same as [`read`](Self::read), for a column that defines a scale, which one stray number would swamp.
+    pub fn read_whole(&self, rows: &[Row], column: usize) -> Result<Scores, Error> {
+        let scores = self.read(rows, column)?;
+        let Some(row) = stray(&scores.values).filter(|_| scores.levels != self.levels).map(|at| &rows[at]) else {
+            return Ok(scores);
+        };
+        let advice = "correct it, empty the cell if it means no score, or list the scale with --levels";
+        Err(row.error(format!("the score {} lies far from the others; {advice}", quote(row.cell(column)))))
+    }
+
+    /// By the listed levels, if the column uses any of them, and otherwise as numbers.
     pub fn read(&self, rows: &[Row], column: usize) -> Result<Scores, Error> {
         if rows.iter().all(|row| self.rank(row.cell(column)).is_none()) {
             return numbers(rows, column);
@@ -48,13 +72,9 @@ impl Scale {
             (cell, None) if !labels::is_missing(cell) => {
                 Err(row.error(format!("the score {} is not among the --levels", quote(cell))))
             }
-            (_, rank) => Ok(rank.map(|rank| rank as f64 + 1.0)),
+            (_, rank) => Ok(rank.map(|rank| self.levels[rank].value)),
         };
-        let level = |(name, rank): (&String, u32)| Level { value: rank.into(), name: Some(name.clone()) };
-        Ok(Scores {
-            values: rows.iter().map(value).collect::<Result<_, _>>()?,
-            levels: self.names.iter().zip(1..).map(level).collect(),
-        })
+        Ok(Scores { values: rows.iter().map(value).collect::<Result<_, _>>()?, levels: self.levels.clone() })
     }
 }
 
@@ -89,10 +109,6 @@ fn numbers(rows: &[Row], column: usize) -> Result<Scores, Error> {
         }
         values.push(score.map(|(value, _)| value));
     }
-    if let Some(row) = stray(&values).map(|at| &rows[at]) {
-        let cause = "lies far from all the others; correct it, empty the cell if it means no score, or list the scale with --levels";
-        return Err(row.error(format!("the score {} {cause}", quote(row.cell(column)))));
-    }
     Ok(Scores { levels: distinct(&values).into_iter().map(|value| Level { value, name: None }).collect(), values })
 }
 
@@ -116,19 +132,17 @@ fn number(row: &Row, cell: &str) -> Result<Option<(f64, Option<u32>)>, Error> {
     Err(row.error(format!("the score {} is not a number; {advice}", quote(cell))))
 }
 
-/// The first of a few scores far out at one end: a slip, a total, or 99 for "missing". One would swamp the scale. A
-/// zero far below the rest is a real score.
+/// The first of some scores far beyond most: a slip, a total, or 99 for "missing". A zero far below is a real score.
 fn stray(values: &[Option<f64>]) -> Option<usize> {
     let mut sorted: Vec<f64> = values.iter().flatten().copied().collect();
     sorted.sort_by(f64::total_cmp);
-    let few = sorted.len().div_ceil(10);
-    let (&low, &high) = (sorted.get(few)?, sorted.get(sorted.len().checked_sub(few + 1)?)?);
-    // From the middle four fifths outwards, the scale takes in every score that is within reach of it.
-    let (mut low, mut high) = (low < high).then_some((low, high))?;
-    for &value in sorted[..few].iter().rev().chain(&sorted[sorted.len() - few..]) {
-        if value == 0.0 || (low - value).max(value - high) <= STRAY * (high - low) {
-            (low, high) = (low.min(value), high.max(value));
-        }
-    }
-    values.iter().position(|value| value.is_some_and(|value| !(low..=high).contains(&value)))
+    (1..sorted.len()).find_map(|split| {
+        let (lower, upper) = sorted.split_at(split);
+        let (most, few) = if lower.len() < upper.len() { (upper, lower) } else { (lower, upper) };
+        let (low, high, gap) = (most[0], most[most.len() - 1], upper[0] - lower[split - 1]);
+        let is_far = low < high && gap > STRAY * (high - low) && few.iter().any(|&value| value != 0.0);
+        is_far.then(|| {
+            values.iter().position(|value| value.is_some_and(|value| value != 0.0 && !(low..=high).contains(&value)))
+        })?
+    })
 }

@@ -42,6 +42,7 @@ impl Criterion {
             && self.range().1.is_finite()
             && self.cuts.len() + 1 == self.levels.len()
             && self.cuts.is_sorted()
+            && self.cuts.iter().all(|cut| cut.abs() <= 1e6)
     }
 
     /// The lowest value, and the distance to the highest.
@@ -70,7 +71,7 @@ impl Criterion {
         let (level, last) = (self.level_at(position), self.cuts.len() - 1);
         let (below, above) = if level == 0 || level > last { (0, last) } else { (level - 1, level) };
         let gap = self.cuts[above] - self.cuts[below];
-        let slope = if gap > 0.0 { (midpoint(above) - midpoint(below)) / gap } else { 1.0 };
+        let slope = if gap > 1e-9 { (midpoint(above) - midpoint(below)) / gap } else { 1.0 };
         let (from, (lowest, span)) = (level.saturating_sub(1), self.range());
         lowest + span * f64::from((midpoint(from) + slope * (position - self.cuts[from])).clamp(0.0, 1.0))
     }

@@ -4,7 +4,7 @@ use burn::tensor::{Tensor, read_sync};
 
 use super::lexicon::Lexicon;
 use super::neighbours::{Cloud, Metric};
-use super::network::{Architecture, Network};
+use super::network::{Architecture, MAX_POINTS, Network};
 use crate::error::{Error, Result};
 use crate::file::Matrix;
 use crate::models::layers::Dense;
@@ -110,12 +110,12 @@ impl Neighbours {
         };
         let mut rest = points.as_slice();
         let cloud = |&[count, ..]: &[f32; 3]| {
-            let values =
-                rest.split_off(..(count as usize).checked_mul(columns)?).filter(|values| !values.is_empty())?;
+            let count = Some(count as usize).filter(|count| (1..=MAX_POINTS).contains(count))?;
+            let values = rest.split_off(..count * columns)?;
             Some(Cloud::new(Matrix { values: values.to_vec(), columns }, padded as usize))
         };
         Ok(Self {
-            scale: store.get(&format!("{name}.scale"), 1, columns)?,
+            scale: store.get(&format!("{name}.gain"), 1, columns)?,
             metric: Metric::new(epsilon, debias != 0.0),
             count: count as usize,
             padded: padded as usize,

@@ -51,10 +51,9 @@ impl Network {
     /// The states of the texts' words, end to end. Each distinct word is multiplied out once.
     pub fn states(&self, table: &Tensor<2>, texts: &[&[u32]]) -> (Tensor<2>, Segments) {
         let (ids, segments) = (texts.concat(), Segments::from_lengths(texts.iter().map(|ids| ids.len())));
-        let mut distinct = [&[BLANK], &ids[..]].concat();
-        distinct.sort_unstable();
-        distinct.dedup();
-        let places: Vec<_> = ids.iter().map(|id| distinct.partition_point(|other| other < id) as u32).collect();
+        // The blank sorts first, and is there even if no text has it.
+        let (distinct, places) = distinct(&[&ids[..], &[BLANK]].concat());
+        let places: Vec<_> = places[..ids.len()].iter().map(|&place| place as u32).collect();
         let vectors = ops::gather(table, distinct.iter().copied());
         let states = match self {
             Self::Lstm(lstm) => lstm.run(&ops::gather(&lstm.project(&vectors), places), &segments),
@@ -85,4 +84,13 @@ impl Network {
         let points = mean(&states, &Segments::from_lengths(runs.clone().flatten().map(<[u32]>::len)));
         (points, Segments::from_lengths(runs.map(|runs| runs.len())))
     }
+}
+
+/// The different items in order, and the place of each item among them.
+pub fn distinct<T: Ord + Copy>(items: &[T]) -> (Vec<T>, Vec<usize>) {
+    let mut distinct = items.to_vec();
+    distinct.sort_unstable();
+    distinct.dedup();
+    let places = items.iter().map(|item| distinct.partition_point(|other| other < item)).collect();
+    (distinct, places)
 }

@@ -177,7 +177,7 @@ fn rows_that_teach_nothing_are_named_and_the_rest_are_learnt() {
         ("text", (61, "Class average"), "row 61: left out"),
         ("claim", (7, ""), "row 7: no score"),
         ("claim", (7, "NaN"), "row 7: no score"),
-        ("claim", (9, "5"), "row 9: the only example of 5"),
+        ("claim", (9, "5"), "row 9: the only example of its level"),
     ];
     for (column, cell, note) in cases {
         let (model, notes) =
@@ -208,6 +208,27 @@ fn a_score_that_cannot_be_right_stops_the_run_with_its_row() {
     }
     let same: Vec<_> = (2..62).map(|row| (row, "3")).collect();
     assert_refused(&["rubric", "evaluate", &changed(&scratch, "claim", &same), "--score", "claim"], "the same score");
+}
+
+#[test]
+fn a_code_for_missing_is_caught_however_common_and_listed_numbers_keep_their_values() {
+    let scratch = Scratch::new();
+    let file = changed(&scratch, "claim", &(20..30).map(|row| (row, "99")).collect::<Vec<_>>());
+    let evaluate = [&["rubric", "evaluate", &file, "--json"], &RIDGE[..]].concat();
+    assert_refused(&evaluate, "row 20");
+    let result = json(&[&evaluate[..], &["--levels", "1,2,3,4,99"]].concat());
+    assert_eq!(result["criteria"]["claim"]["levels"], serde_json::json!([1, 2, 3, 4, 99]));
+}
+
+#[test]
+fn copies_of_one_text_do_not_put_its_rare_word_among_the_stems() {
+    let scratch = Scratch::new();
+    let common: String = (0..30_000).map(|at| format!("w{at} {} 1\n", at % 7)).collect();
+    let vectors = scratch.write("vectors.txt", common + "zorbanek 1 2\nlight 2 1\n");
+    let file = changed(&scratch, "text", &[2, 3, 4].map(|row| (row, "zorbanek measured it")));
+    let (model, _) =
+        train(&scratch, &file, &["--score", "claim", "--method", "lstm", "--vectors", &vectors, "--set", "width=2"]);
+    assert!(ModelFile::open(&std::fs::read(model).unwrap()).unwrap().text("stems").unwrap().ends_with("w29999\nlight"));
 }
 
 #[test]

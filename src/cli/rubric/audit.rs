@@ -10,8 +10,8 @@ use peerhint::train::rubric::{Method, Trainer, Writing};
 
 use super::agreement::rounded;
 use super::learning::{Learning, long_help};
-use super::recode;
 use super::source::Source;
+use super::{recode, sheets};
 use crate::cli::output::{self, Output};
 use crate::cli::progress;
 use crate::cli::stream::write_row;
@@ -39,7 +39,7 @@ pub struct Args {
     /// The most flagged texts on that sheet
     #[arg(long, value_name = "COUNT", default_value_t = 20, requires = "blind")]
     doubtful: usize,
-    /// The texts on it that the model agrees with
+    /// The texts on it that the model agrees with, or failing those, comes closest to
     #[arg(long, value_name = "COUNT", default_value_t = 10, requires = "blind")]
     controls: usize,
     /// How many times each text is predicted, by five-fold cross-validation
@@ -86,6 +86,12 @@ pub fn run(args: Args) -> Result<()> {
     let mut entries = Vec::new();
     if let Some(mut blind) = blind {
         entries = audit::blind_sheet(&writing, &findings, [args.doubtful, args.controls], options.seed);
+        let is_control = |text: usize| entries.iter().any(|entry| entry.is_control && entry.text == text);
+        if findings.iter().any(|finding| finding.above + finding.below > 0 && is_control(finding.text)) {
+            output::note(
+                "the model always agreed on too few texts, so some controls are just those where it came closest",
+            );
+        }
         blind.write_all(&sheet(&writing, &entries)?)?;
         blind.commit()?;
     }
@@ -124,7 +130,7 @@ fn list(writing: &Writing, findings: &[Finding], entries: &[Entry]) -> Result<Ve
 
 fn sheet(writing: &Writing, entries: &[Entry]) -> Result<Vec<u8>> {
     let mut csv = csv::Writer::from_writer(BOM.into());
-    let columns = writing.criteria.iter().map(recode::column_for);
+    let columns = writing.criteria.iter().map(sheets::column_for);
     write_row(&mut csv, ["code", "text"].map(str::to_owned).into_iter().chain(columns))?;
     for entry in entries {
         let blanks = writing.criteria.iter().map(|_| "");

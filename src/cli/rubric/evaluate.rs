@@ -151,7 +151,7 @@ impl Args {
             self.raters.iter().map(|name| table.column(name, "raters")).collect::<Result<_, _>>()?
         };
         let scale = self.learning.scale()?;
-        let values = match columns.iter().map(|&column| scale.read(rows, column)).collect::<Result<Vec<_>, _>>() {
+        let values = match columns.iter().map(|&column| scale.read_whole(rows, column)).collect::<Result<Vec<_>, _>>() {
             // Columns that were not asked for may hold the raters' names.
             Err(cause) if self.raters.is_empty() => {
                 crate::cli::output::note(format_args!("rater1 and rater2 are not compared: {cause}"));

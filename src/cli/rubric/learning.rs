@@ -87,7 +87,7 @@ impl Learning {
         let (mut criteria, mut levels) = (Vec::new(), vec![Vec::new(); rows.len()]);
         for column in columns {
             let name = &table.columns()[column];
-            let scores = scale.read(&rows, column).with_context(|| format!("column {name:?}"))?;
+            let scores = scale.read_whole(&rows, column).with_context(|| format!("column {name:?}"))?;
             let criterion = scores.criterion(name)?;
             let missing =
                 rows.iter().zip(&scores.values).filter(|(_, value)| value.is_none()).map(|(row, _)| row.number());
@@ -147,15 +147,12 @@ impl Scored {
             ));
         }
         let rows = || self.rows.iter().map(Row::number).zip(texts);
-        for (at, criterion) in criteria.iter().enumerate().filter(|(_, criterion)| criterion.levels.len() <= 10) {
-            for (index, level) in criterion.levels.iter().enumerate() {
-                if let [(row, _)] = rows().filter(|(_, text)| text.levels[at] == Some(index)).collect::<Vec<_>>()[..] {
-                    note_rows(
-                        &[row],
-                        &format!("the only example of {level} for {:?}, too few to learn it from", criterion.name),
-                    );
-                }
-            }
+        for (at, criterion) in criteria.iter().enumerate() {
+            let mut counts = vec![0; criterion.levels.len()];
+            texts.iter().filter_map(|text| text.levels[at]).for_each(|level| counts[level] += 1);
+            let lone = rows().filter(|(_, text)| text.levels[at].is_some_and(|level| counts[level] == 1));
+            let remark = format!("the only example of its level of {:?}, too few to learn it from", criterion.name);
+            note_rows(&lone.map(|(row, _)| row).collect::<Vec<_>>(), &remark);
         }
         let mut firsts = HashMap::new();
         let contrary = rows().filter(|(_, text)| **firsts.entry(&text.text).or_insert(&text.levels) != text.levels);

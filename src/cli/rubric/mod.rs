@@ -7,6 +7,7 @@ mod export;
 mod learning;
 mod recode;
 mod score;
+mod sheets;
 mod source;
 mod train;
 

@@ -32,6 +32,7 @@ struct Han {
     network: Network,
     credit: Credit,
     labels: usize,
+    batch_rows: usize,
     device: Device,
     cache: Mutex<Cache<Window>>,
 }
@@ -59,9 +60,12 @@ pub fn open(file: &ModelFile, device: &Device) -> Result<Box<dyn Classifier>> {
     let (store, entries, labels) = (Stored { file, device }, file.text("vocabulary")?, file.header.labels.len());
     let vocabulary = Vocabulary::new(entries.lines());
     let table = store.table("table", Some(vocabulary.size))?;
+    let network = Network::new(&store, table.width(), labels)?;
+    let widest = table.width().max(network.words.bigru.gate_width()).max(network.sentences.bigru.gate_width());
     Ok(Box::new(Han {
+        batch_rows: ops::batch_rows(widest, device),
         vocabulary,
-        network: Network::new(&store, table.width(), labels)?,
+        network,
         lookup: Lookup::new(table, device),
         credit: Credit::new(file, device)?,
         labels,
@@ -83,9 +87,8 @@ impl Han {
 
         // One comment at a time is someone typing. A batch seldom repeats a sentence, and a GPU's time goes on waiting.
         let is_typing = comments.len() == 1 && detail == Detail::Sentences && ops::is_cpu(&self.device);
-        let (mut reading, rows) =
-            (Reading::default(), ops::batch_rows(self.network.words.bigru.gate_width(), &self.device));
-        for batch in batches(&passages, rows, |windows| windows.iter().map(|ids| ids.len()).sum()) {
+        let mut reading = Reading::default();
+        for batch in batches(&passages, self.batch_rows, |windows| windows.iter().map(|ids| ids.len()).sum()) {
             if is_typing {
                 self.read_changed(batch, &mut reading).await?;
             } else {

@@ -1,7 +1,7 @@
 //! Products with a fixed matrix in 16-bit integers, which multiply twice as many numbers an instruction as floats do.
 //!
 //! A file's 8-bit weights are used exactly. Each row of the other factor is rounded to 14 or 15 bits by a scale of its
-//! own, so a result is within about 1e-4 of the float one, and does not depend on the other rows.
+//! own, so a result does not depend on the other rows. A float matrix can be [rounded](Packed::rounded) too, less finely.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i16x32, i32x16};
@@ -79,7 +79,6 @@ impl Packed {
         scratch.steps.resize(x.rows.min(BLOCK), 0.0);
         scratch.levels.resize(scratch.levels.len().max(2 * pairs * x.rows.min(BLOCK)), 0);
         dispatch!(Level::new(), simd => {
-
             for first in (0..x.rows).step_by(BLOCK) {
                 let steps = &mut scratch.steps[..BLOCK.min(x.rows - first)];
                 for (row, step) in steps.iter_mut().enumerate() {

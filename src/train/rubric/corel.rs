@@ -7,13 +7,14 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
+use super::batch_norm::BatchNorm;
 use super::gradient::{Triplet, triplet_loss};
 use super::shards::{self, Lesson, Task};
 use crate::error::Result;
 use crate::file::{Matrix, Precision, Writer};
-use crate::ops::{self, add_scaled};
+use crate::ops;
 use crate::rubric::neighbours::{Cloud, Metric};
-use crate::rubric::network::{MAX_POINTS, Network};
+use crate::rubric::network::{MAX_POINTS, Network, distinct};
 use crate::train::neural::{self, Adam, Weights, to_matrix};
 use crate::train::rng;
 use crate::train::settings::Settings;
@@ -74,17 +75,13 @@ pub fn fit(task: Task, lessons: &[Lesson], tuning: Tuning) -> Result<Writer> {
         triplets.shuffle(&mut rng);
         for batch in triplets.chunks(task.settings.count("batch")) {
             // Each text is encoded once, however many triplets it is in.
-            let mut used = batch.concat();
-            used.sort_unstable();
-            used.dedup();
-            let batch: Vec<_> =
-                batch.iter().map(|texts| texts.map(|at| used.partition_point(|&text| text < at))).collect();
+            let (used, places) = distinct(batch.as_flattened());
             let texts: Vec<_> = used.iter().map(|&at| lessons[at].words).collect();
             let mut gain = to_matrix(weights.0[&gain_name].clone()).values;
             let mut gradients = shards::gradients(&weights, &texts, &forward, |states| {
                 let norm = BatchNorm::new(states, &gain);
                 let clouds: Vec<_> = states.par_iter().map(|states| Cloud::new(norm.apply(states), padded)).collect();
-                gain = norm.backward(states, &triplet_loss(&clouds, &batch, &metric, tuning.margin).1);
+                gain = norm.backward(states, &triplet_loss(&clouds, places.as_chunks().0, &metric, tuning.margin).1);
             })?;
             gradients.push((gain_name.clone(), gain));
             shards::step(&mut adam, &mut weights, gradients, task.settings.real("rate"))?;
@@ -110,7 +107,7 @@ pub fn fit(task: Task, lessons: &[Lesson], tuning: Tuning) -> Result<Writer> {
         facts.extend([cloud.rows() as f32, lesson.position, lesson.example as f32]);
     }
     let metric = vec![tuning.epsilon, f32::from(tuning.is_debiased), task.settings.real("neighbours"), padded as f32];
-    let parts = [("points", points, width), ("clouds", facts, 3), ("scale", norm.scales, width), ("metric", metric, 4)];
+    let parts = [("points", points, width), ("clouds", facts, 3), ("gain", norm.scales, width), ("metric", metric, 4)];
     for (part, values, columns) in parts {
         let precision = if part == "points" { Precision::Int8 } else { Precision::F32 };
         writer.matrix(&format!("{}.{part}", task.name), &Matrix { values, columns }, precision);
@@ -135,59 +132,4 @@ pub(super) fn draw_triplets(lessons: &[Lesson], each: usize, rng: &mut ChaCha8Rn
         }
     }
     triplets
-}
-
-/// Batch normalisation (Ioffe and Szegedy 2015) over all the points of a batch. It has no shift, which would move
-/// words and padding alike, and it divides by the root of the width, so that the cost between two random points starts at one.
-pub(super) struct BatchNorm {
-    means: Vec<f32>,
-    /// One over the root of the width times the variance.
-    units: Vec<f32>,
-    scales: Vec<f32>,
-}
-
-impl BatchNorm {
-    pub fn new(states: &[Matrix], gain: &[f32]) -> Self {
-        let (width, rows) = (gain.len(), || states.iter().flat_map(|states| states.values.chunks_exact(gain.len())));
-        let (share, mut means, mut variances) = (1.0 / rows().count() as f32, vec![0.0; width], vec![1e-8; width]);
-        rows().for_each(|row| add_scaled(&mut means, share, row));
-        for row in rows() {
-            for ((variance, value), mean) in variances.iter_mut().zip(row).zip(&means) {
-                *variance += share * (value - mean) * (value - mean);
-            }
-        }
-        let units: Vec<_> = variances.iter().map(|variance| 1.0 / (variance * width as f32).sqrt()).collect();
-        Self { scales: units.iter().zip(gain).map(|(unit, gain)| unit * gain).collect(), means, units }
-    }
-
-    pub fn apply(&self, states: &Matrix) -> Matrix {
-        let mut points = states.clone();
-        for point in points.values.chunks_exact_mut(states.columns) {
-            point.iter_mut().zip(&self.scales).for_each(|(value, scale)| *value *= scale);
-        }
-        points
-    }
-
-    /// Replaces the states by their gradients, and returns the gain's.
-    pub fn backward(&self, states: &mut [Matrix], slopes: &[Matrix]) -> Vec<f32> {
-        let (width, count) = (self.means.len(), states.iter().map(Matrix::rows).sum::<usize>());
-        let mut gain = vec![0.0; width];
-        for (states, slopes) in states.iter().zip(slopes) {
-            for (row, slopes) in states.values.chunks_exact(width).zip(slopes.values.chunks_exact(width)) {
-                for at in 0..width {
-                    gain[at] += row[at] * self.units[at] * slopes[at];
-                }
-            }
-        }
-        let tilt = width as f32 / count as f32;
-        states.par_iter_mut().zip(slopes).for_each(|(states, slopes)| {
-            for (row, slopes) in states.values.chunks_exact_mut(width).zip(slopes.values.chunks_exact(width)) {
-                for at in 0..width {
-                    let normal = (row[at] - self.means[at]) * self.units[at];
-                    row[at] = self.scales[at] * (slopes[at] - normal * gain[at] * tilt);
-                }
-            }
-        });
-        gain
-    }
 }

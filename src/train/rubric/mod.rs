@@ -1,6 +1,7 @@
 //! Scored writing to a rubric model, and the measuring and auditing of one.
 
 pub mod audit;
+mod batch_norm;
 mod corel;
 mod cuts;
 mod export;
@@ -17,7 +18,6 @@ mod stack;
 mod stems;
 #[cfg(test)]
 mod tests;
-
 mod trainer;
 
 use std::collections::BTreeMap;

@@ -14,10 +14,11 @@ use crate::file::{Criterion, Header, ModelFile, Writer};
 use crate::models::store::Stored;
 use crate::rubric::lexicon::Lexicon;
 use crate::rubric::member::{Design, Member};
+use crate::rubric::network::MAX_POINTS;
 use crate::train::bad_input;
 
-/// CoReL-W's file holds a vector for every word of every text.
-const MAX_COREL_TEXTS: usize = 3000;
+/// CoReL-W's file holds a vector for every word of every text, for each criterion. This limits the numbers in those.
+const MAX_COREL_NUMBERS: usize = 400_000_000;
 /// Inner validation tries its candidates on no more texts than this.
 const MAX_TUNING_TEXTS: usize = 200;
 
@@ -32,10 +33,12 @@ pub struct Neural<'a> {
 
 impl Neural<'_> {
     pub fn learn(&self, lessons: &[Lesson], is_stacked: bool) -> Result<Learnt> {
-        if self.design.has_neighbours && lessons.len() > MAX_COREL_TEXTS {
-            return Err(bad_input(format!(
-                "CoReL-W learns from up to {MAX_COREL_TEXTS} texts. Use the default method"
-            )));
+        let points: usize = lessons.iter().map(|lesson| lesson.words.len().min(MAX_POINTS)).sum();
+        let numbers = points * self.trainer.settings.count("width") * self.header.criteria.len();
+        if self.design.has_neighbours && numbers > MAX_COREL_NUMBERS {
+            return Err(bad_input(
+                "a CoReL-W model of these texts would be over 400 MB. Use fewer criteria, a lower width or another method",
+            ));
         }
         let tuning = self.design.has_neighbours.then(|| self.tune(lessons)).transpose()?;
         let mut held_out = vec![0.5; if is_stacked { lessons.len() } else { 0 }];

@@ -21,6 +21,8 @@ const SPREAD: f32 = 0.5;
 pub struct Stems {
     names: Vec<String>,
     table: Matrix,
+    /// How many of the first rows are of common words.
+    common: usize,
     /// For each essay, the rows of its words.
     essays: Vec<Vec<u32>>,
 }
@@ -31,26 +33,19 @@ fn stop_words() -> &'static [&'static str] {
 
 impl Stems {
     pub fn load(essays: &[Essay], options: &Options, progress: &dyn Progress) -> Result<Self> {
-        let mut texts_with = FxHashMap::<&str, usize>::default();
-        for essay in essays {
-            essay
-                .comment
-                .words()
-                .collect::<FxHashSet<_>>()
-                .into_iter()
-                .for_each(|word| *texts_with.entry(word).or_default() += 1);
-        }
-        // A rare word must not earn its entry a place, which would show that someone wrote it.
-        let is_used = |word: &str| texts_with.get(word).is_some_and(|&count| count >= MIN_COMMENTS);
+        let words: FxHashSet<_> = essays.iter().flat_map(|essay| essay.comment.words()).collect();
         let source = train::Options { vectors: options.vectors, encoder: options.encoder, ..Default::default() };
-        let WordVectors { entries, table: vectors } = WordVectors::load(&source, &is_used, COMMON, progress)?;
+        let WordVectors { entries, table: vectors } =
+            WordVectors::load(&source, &|word| words.contains(word), COMMON, progress)?;
 
         let (cleaner, columns) = (Cleaner::new(stop_words().iter().copied()), vectors.columns);
         let (mut names, mut values, mut rows) = (vec!["[blank]".to_owned()], Vec::new(), FxHashMap::default());
+        let mut common = 1;
         for (at, entry) in entries.iter().enumerate().filter(|(_, entry)| entry.chars().all(char::is_alphanumeric)) {
             if let Some(stem) = cleaner.stem(entry).filter(|stem| !rows.contains_key(stem)) {
                 rows.insert(stem.clone(), names.len() as u32);
                 names.push(stem);
+                common += usize::from(at <= COMMON);
                 values.extend(vectors.row(at));
             }
         }
@@ -61,13 +56,13 @@ impl Stems {
         let values = std::iter::repeat_n(0.0, columns).chain(values.iter().map(|value| value * scale)).collect();
 
         let row_of: FxHashMap<_, _> =
-            texts_with.keys().filter_map(|&word| Some((word, *rows.get(&cleaner.stem(word)?)?))).collect();
+            words.iter().filter_map(|&word| Some((word, *rows.get(&cleaner.stem(word)?)?))).collect();
         let essays =
             essays.iter().map(|essay| essay.comment.words().filter_map(|word| row_of.get(word)).copied().collect());
-        Ok(Self { names, table: Matrix { values, columns }, essays: essays.collect() })
+        Ok(Self { names, table: Matrix { values, columns }, common, essays: essays.collect() })
     }
 
-    /// The lexicon's part of a file, with the frequencies of the `training` essays.
+    /// The lexicon's part of a file, with the frequencies of the `training` essays, which must all be different.
     pub fn write(&self, writer: &mut Writer, training: &[usize], sif: f32) {
         // For each stem: its uses, the texts that use it, and the last of those.
         let (mut counts, mut total) = (vec![(0, 0, None); self.names.len()], 0);
@@ -79,14 +74,17 @@ impl Stems {
                 total += 1;
             }
         }
-        let mut table = self.table.clone();
-        for (vector, (uses, texts, _)) in table.values.chunks_exact_mut(table.columns).zip(counts) {
-            if texts >= MIN_COMMENTS {
-                vector.iter_mut().for_each(|value| *value *= sif / (sif + uses as f32 / total as f32));
+        let (mut names, mut table) = (Vec::new(), Matrix { values: Vec::new(), columns: self.table.columns });
+        // Neither a rare word's place nor its weight may show that one student wrote it.
+        for (row, (uses, texts, _)) in counts.into_iter().enumerate() {
+            if row < self.common || texts >= MIN_COMMENTS {
+                let weight = if texts >= MIN_COMMENTS { sif / (sif + uses as f32 / total as f32) } else { 1.0 };
+                names.push(self.names[row].as_str());
+                table.values.extend(self.table.row(row).iter().map(|value| value * weight));
             }
         }
         writer.matrix("stems", &table, Precision::Int8);
-        writer.text("stems", &self.names.join("\n"));
+        writer.text("stems", &names.join("\n"));
         writer.text("stop_words", &stop_words().join("\n"));
     }
 }

@@ -3,7 +3,8 @@
 use burn::tensor::Device;
 use rand::RngExt;
 
-use super::corel::{BatchNorm, draw_triplets};
+use super::batch_norm::BatchNorm;
+use super::corel::draw_triplets;
 use super::gradient::triplet_loss;
 use super::shards::Lesson;
 use crate::file::Matrix;

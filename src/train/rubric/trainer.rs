@@ -16,6 +16,7 @@ use crate::rubric::embedder::Embedder;
 use crate::rubric::essay::Essay;
 use crate::rubric::model::Model;
 use crate::rubric::space::Kind;
+use crate::train::lessons::MIN_COMMENTS;
 use crate::train::pretrained::{DEFAULT_ENCODER, Pretrained};
 use crate::train::settings::Settings;
 use crate::train::{Fitted, Progress, bad_input, calibrate, neural};
@@ -100,6 +101,9 @@ impl<'a> Trainer<'a> {
 
     /// A model file, learnt from all the texts.
     pub fn train(&self, method: &'static Method) -> Result<Vec<u8>> {
+        if self.origins.iter().enumerate().filter(|(at, origin)| at == *origin).count() < MIN_COMMENTS {
+            return Err(bad_input(format!("a model needs at least {MIN_COMMENTS} different texts")));
+        }
         self.progress.advance("training", 0.0);
         let all: Vec<_> = (0..self.essays.len()).collect();
         let fit = self.fit(method, &all)?;
