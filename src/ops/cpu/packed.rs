@@ -114,6 +114,7 @@ impl Packed {
                 let out = &mut out[row * self.columns + first..];
                 // As many rows as leave registers for the operands.
                 row += match steps.len() - row {
+                    8.. if S::i32s::LEN > 8 => tile.compute::<S, 8>(simd, out),
                     4.. if S::i32s::LEN > 4 => tile.compute::<S, 4>(simd, out),
                     2.. => tile.compute::<S, 2>(simd, out),
                     _ => tile.compute::<S, 1>(simd, out),
