@@ -124,9 +124,14 @@ def nearest(query: Cloud, clouds: list[Cloud], own: list[float], usual: bool) ->
     return [at for _, at in best]
 
 
+def read_rows(file: Path) -> list[dict[str, str]]:
+    with file.open(encoding="utf-8", newline="") as stream:
+        return list(csv.DictReader(stream))
+
+
 def pytorch_run(folder: Path, usual: bool) -> list[int]:
-    lines = [line.split() for line in (folder / "vectors.txt").open()]
-    rows = list(csv.DictReader((folder / "run.csv").open()))
+    lines = [line.split() for line in (folder / "vectors.txt").read_text().splitlines()]
+    rows = read_rows(folder / "run.csv")
     ids, scores = {line[0]: at for at, line in enumerate(lines)}, np.array([int(row["score"]) for row in rows[:TRAINING]])
     texts = [[ids[word] for word in row["text"].split()] for row in rows]
     counts = torch.bincount(torch.tensor([at for text in texts[:TRAINING] for at in text]), minlength=len(ids))
@@ -159,7 +164,7 @@ def pytorch_run(folder: Path, usual: bool) -> list[int]:
 
 
 def write_inputs(folder: Path, file: str, column: str) -> None:
-    rows = list(csv.DictReader(Path(file).open(encoding="utf-8")))
+    rows = read_rows(Path(file))
     np.random.default_rng(0).shuffle(rows)
     scores = [float(row[column]) for row in rows]
     levels = np.searchsorted(np.quantile(scores, [0.25, 0.5, 0.75]), scores)

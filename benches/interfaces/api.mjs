@@ -3,6 +3,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { capture } from "../../scripts/lib/programs.mjs";
 import { comments, resize } from "../lib/comments.mjs";
+import { rubricModel } from "../lib/essays.mjs";
 import { count, mean } from "../lib/figures.mjs";
 import { longComments, warmUpComments } from "../lib/unseen.mjs";
 
@@ -13,7 +14,8 @@ const WITH_GPU = { webgpu: true, args: ["--enable-gpu", ...VULKAN] };
 export const api = {
   node: (bench) =>
     timeFunctions(bench, "Node", "cpu", (job) => {
-      const input = JSON.stringify({ ...job, index: pathToFileURL(path.join(bench.pkg, "index.js")) });
+      const index = pathToFileURL(path.join(bench.pkg, "index.js"));
+      const input = JSON.stringify({ ...job, index, scratch: bench.scratch() });
       return JSON.parse(capture(process.execPath, ["benches/interfaces/node.mjs"], { input }));
     }),
 
@@ -39,8 +41,9 @@ async function hardwareAdapter() {
 }
 
 function inChromium(bench, job, launchOptions) {
-  const inPage = async (job) => (await import("/bench/api.mjs")).timeApi({ ...job, index: "/pkg/index.js" });
-  return bench.inPage((page) => page.evaluate(inPage, job), { launchOptions });
+  const inPage = async (job) => (await import("/bench/api.mjs")).timeApi(job);
+  const places = { index: "/pkg/index.js", scratch: "/scratch" };
+  return bench.inPage((page) => page.evaluate(inPage, { ...job, ...places }), { launchOptions });
 }
 
 async function timeFunctions(bench, place, engine, run) {
@@ -57,6 +60,13 @@ async function timeFunctions(bench, place, engine, run) {
   for (const size of [100, bench.size(20_000, 200)]) {
     const inputs = [resize(comments(bench), size).map(({ text }) => text)];
     functions.analyzeAll.push({ input: `${count(size)} comments`, size, job: { ...warmUp, inputs } });
+  }
+  if (engine === "cpu") {
+    functions.score = [];
+    for (const size of [100, bench.size(2000, 200)]) {
+      const job = { ...warmUp, ownModel: rubricModel(bench), inputs: await longComments(bench, 3, size) };
+      functions.score.push({ input: `${count(size)} words`, size, job });
+    }
   }
 
   const lines = [];

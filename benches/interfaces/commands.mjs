@@ -1,5 +1,6 @@
 // Each command, from its start to its exit.
 import { comments, resize, tagged, writeCsv } from "../lib/comments.mjs";
+import { essays, rubricModel } from "../lib/essays.mjs";
 import { count } from "../lib/figures.mjs";
 import { longComments } from "../lib/unseen.mjs";
 
@@ -23,14 +24,7 @@ const reviews = file("comments", ["reviewer", "reviewee", "question", "score", "
     text,
   })),
 );
-/** Five comments make a text, and its score is how many of them point out a problem. */
-const essays = file("texts", ["score", "text"], (bench, size) => {
-  const parts = resize(tagged(bench), 5 * size);
-  return Array.from({ length: size }, (_, at) => parts.slice(5 * at, 5 * at + 5)).map((own) => ({
-    score: own.reduce((sum, { problem }) => sum + Number(problem), 0),
-    text: own.map(({ text }) => text).join(" "),
-  }));
-});
+const writing = file("texts", ["score", "text"], essays);
 /** Four taggers to a comment and a hundred tags to a tagger. One tag in seven dissents. */
 const votes = file("tags", ["tagger", "text", "problem"], (bench, size) =>
   resize(tagged(bench), size / 4).flatMap(({ text, problem }, at) =>
@@ -51,9 +45,13 @@ export const commands = {
   train: command(tags, [100, 10_000], (input, out) => ["train", input, "-o", `${out}.phm`]),
   evaluate: command(tags, [100, 100_000], (input) => ["evaluate", input]),
   compare: command(tags, [200, 10_000], (input, out) => ["compare", input, "--methods", "svm,naive-bayes", "-o", out]),
-  "rubric-train": command(essays, [100, 1000], (input, out) => ["rubric", "train", input, "-o", `${out}.phm`]),
-  "rubric-evaluate": command(essays, [100, 1000], (input) => ["rubric", "evaluate", input]),
-  "rubric-audit": command(essays, [100, 1000], (input) => ["rubric", "audit", input]),
+  "rubric-train": command(writing, [100, 1000], (input, out) => ["rubric", "train", input, "-o", `${out}.phm`]),
+  "rubric-score"(bench) {
+    const model = bench.scratch(rubricModel(bench));
+    return command(writing, [100, 1000], (input) => ["rubric", "score", input, "--model", model])(bench);
+  },
+  "rubric-evaluate": command(writing, [100, 1000], (input) => ["rubric", "evaluate", input]),
+  "rubric-audit": command(writing, [100, 1000], (input) => ["rubric", "audit", input]),
   inspect: command(model, ["svm", "default"], (name) => ["inspect", name]),
 };
 

@@ -6,10 +6,10 @@ import { timeEach, warmUp } from "./timing.mjs";
  *
  * @returns {Promise<number[]>} milliseconds for each input; for `load`, from the import to a detector
  */
-export async function timeApi({ index, options, method, others, warmUpMs, inputs }) {
+export async function timeApi({ index, scratch, ownModel, options, method, others, warmUpMs, inputs }) {
   const begin = performance.now();
-  const detector = await (await import(index)).load(options);
+  const detector = await (await import(index)).load(ownModel ? { ...options, model: `${scratch}/${ownModel}` } : options);
   if (method === "load") return [performance.now() - begin];
-  await warmUp(detector.analyze, others, warmUpMs);
+  await warmUp(method === "score" ? detector.score : detector.analyze, others, warmUpMs);
   return timeEach(detector[method], inputs);
 }
