@@ -31,15 +31,17 @@ fn scores_as_the_cpu_does() {
 #[test]
 fn learns_what_the_cpu_does() {
     let scratch = Scratch::new();
-    let small = "epochs=2,dropout=0,head-dropout=0,width=8";
-    for (method, settings) in [("han", &*format!("{small},word-units=8")), ("encoder", "epochs=2,dropout=0,rate=0.003")]
-    {
+    let methods = [
+        ("han", "epochs=6,rate=0.02,dropout=0,head-dropout=0,width=8,word-units=8"),
+        ("encoder", "epochs=8,rate=0.01,dropout=0"),
+    ];
+    for (method, settings) in methods {
         let [cpu, gpu] = ["cpu", "gpu"].map(|device| {
             let flags = ["--method", method, "--encoder", ENCODER, "--set", settings, "--device", device];
             stdout(&[&["train", REVIEWS, "-o", &scratch.path(device)], &flags[..]].concat());
             scratch.path(device)
         });
         let score = |model| ["score", REVIEWS, "--model", model];
-        assert!(difference("p_problem", [&score(&cpu), &score(&gpu)]) < 0.05, "{method}");
+        assert!(difference("p_problem", [&score(&cpu), &score(&gpu)]) < 0.01, "{method}");
     }
 }
