@@ -13,7 +13,7 @@ use super::output;
 const HEADING: &str = "Reading the file";
 
 #[derive(clap::Args, Clone, Debug, Default)]
-pub struct ReadArgs {
+pub struct TableArgs {
     /// The column that holds the comments, by name or position [default: by its usual names]
     #[arg(long = "text", value_name = "COLUMN", id = "text_column", help_heading = HEADING)]
     text: Option<String>,
@@ -30,6 +30,12 @@ pub struct ReadArgs {
     #[arg(long, value_name = "WHEN", default_value = "auto", help_heading = HEADING)]
     #[arg(value_parser = one_of([("auto", Html::Auto), ("always", Html::Always), ("never", Html::Never)]))]
     html: Html,
+}
+
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct ReadArgs {
+    #[command(flatten)]
+    table: TableArgs,
     /// What a label of 0 means in a column that also holds -1
     #[arg(long, value_name = "MEANING", help_heading = HEADING)]
     #[arg(value_parser = one_of([("no", Zero::No), ("untagged", Zero::Untagged)]))]
@@ -66,7 +72,7 @@ fn deployment(given: &str) -> Result<(String, String), &'static str> {
     }
 }
 
-impl ReadArgs {
+impl TableArgs {
     pub fn options(&self) -> Options {
         Options {
             text: self.text.clone(),
@@ -74,15 +80,23 @@ impl ReadArgs {
             encoding: self.encoding.clone(),
             sheet: self.sheet.clone(),
             html: self.html,
+            ..Options::default()
+        }
+    }
+}
+
+impl ReadArgs {
+    pub fn options(&self) -> Options {
+        Options {
             zero: self.zero,
             deployments: self.deployments.clone(),
             roles: self.tagger.iter().map(|column| (Role::Tagger, column.clone())).collect(),
+            ..self.table.options()
         }
     }
 
-    /// The caller adds [`name`] to the errors of the rows, and calls [`note_counts`] after the last.
     pub fn table(&self, path: &Path) -> Result<Table<'static>> {
-        Table::open(open(path)?, &self.options()).with_context(|| name(path))
+        table(path, &self.options())
     }
 
     /// The examples of all the files. Each of `labels` has to be in at least one.
@@ -110,6 +124,11 @@ impl ReadArgs {
         note_counts(path, &table);
         Ok(texts)
     }
+}
+
+/// The caller adds [`name`] to the errors of the rows, and calls [`note_counts`] after the last.
+pub fn table(path: &Path, options: &Options) -> Result<Table<'static>> {
+    Table::open(open(path)?, options).with_context(|| name(path))
 }
 
 /// Fails unless each label that was `asked` for is among those that were read from some file.

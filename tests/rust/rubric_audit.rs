@@ -79,6 +79,11 @@ fn returned_sheets_are_compared_with_each_other_the_original_and_the_model() {
         serde_json::json!({ "control": { "unchanged": 6 }, "doubtful": { "towards the model": 8 } })
     );
 
+    let broken: Vec<Row> =
+        list.iter().cloned().map(|row| row.into_iter().chain([("id".into(), "two\nlines".into())]).collect()).collect();
+    let printed = stdout(&["rubric", "audit", &write(&scratch, "broken.csv", &broken), "--returned", &loyal]);
+    assert_eq!(printed.lines().filter(|line| line.starts_with("  two lines")).count(), 14);
+
     let (other, ..) = audit(&scratch, "b", &["--doubtful", "8", "--controls", "6", "--repeats", "2"]);
     assert_refused(&["rubric", "audit", &other, "--returned", &loyal], "another audit");
 }

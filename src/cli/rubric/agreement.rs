@@ -68,6 +68,7 @@ pub fn aligned(table: &[Vec<String>]) -> String {
     let (widths, mut out): (Vec<_>, _) = ((0..table[0].len()).map(width).collect(), String::new());
     for row in table {
         for (column, (cell, &width)) in row.iter().zip(&widths).enumerate() {
+            let cell = cell.replace(char::is_whitespace, " ");
             let _ = if column == 0 { write!(out, "  {cell:width$}") } else { write!(out, "  {cell:>width$}") };
         }
         out.push('\n');

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use peerhint::data::{self, Options, Table};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::cli::input::{self, ReadArgs};
+use crate::cli::input::{self, TableArgs};
 use crate::cli::output;
 
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub struct Source {
     #[arg(long, value_name = "COLUMN")]
     id: Option<String>,
     #[command(flatten)]
-    pub read: ReadArgs,
+    pub read: TableArgs,
 }
 
 impl Source {
@@ -58,7 +58,7 @@ impl Source {
                 "--score-sheet goes with a folder, and {} is none",
                 input::name(&self.file)
             );
-            let table = self.read.table(&self.file)?;
+            let table = input::table(&self.file, &options)?;
             let id = table.id_column(self.id.as_deref()).with_context(name)?;
             return Ok((table, id));
         }
