@@ -1,4 +1,4 @@
-import type { Analysis, Coaching, Rating, ReviewComment, Summary } from "./types.js";
+import type { Analysis, Assessment, Coaching, Criterion, Rating, ReviewComment, Summary } from "./types.js";
 export type ModuleName = "core" | "full" | "webgpu";
 export interface ModelInfo {
     method: string;
@@ -7,17 +7,32 @@ export interface ModelInfo {
     /** It runs a transformer, fine-tuned or frozen. */
     hasEncoder: boolean;
 }
-/** The CPU modules answer at once, and the WebGPU module with a promise. */
+/** Analyses for `unpack`. The CPU modules answer at once, and the WebGPU module with a promise. */
+export type Packed = Float32Array | Promise<Float32Array>;
 export interface WasmDetector {
     info(): ModelInfo;
-    analyze(text: string): Analysis | Promise<Analysis>;
-    analyzeAll(texts: string[]): Analysis[] | Promise<Analysis[]>;
+    analyze(text: string): Packed;
+    analyzeAll(texts: string[]): Packed;
+}
+export interface RubricInfo {
+    method: string;
+    criteria: Criterion[];
+    maxLength: number;
+}
+export interface WasmScorer {
+    info(): RubricInfo;
+    score(text: string): Assessment;
 }
 export interface Bindings {
     version(): string;
-    requiredModule(model: Uint8Array): "core" | "full";
+    /** "rubric" is the `full` module's `RubricScorer`. */
+    requiredModule(model: Uint8Array): "core" | "full" | "rubric";
     Detector: {
         open(model: Uint8Array): Promise<WasmDetector>;
+    };
+    /** In the `full` module only. */
+    RubricScorer: {
+        open(model: Uint8Array): WasmScorer;
     };
     coach(analysis: Analysis, rating: Rating | undefined): Coaching;
     summarize(comments: readonly ReviewComment[], norms: unknown): Summary;

@@ -1,5 +1,5 @@
 /** What went wrong, for code to act on. docs/api.md explains each one. */
-export type ErrorCode = "bad-input" | "bad-model" | "bad-option" | "bad-wasm" | "cors" | "crashed" | "disposed" | "download" | "html-page" | "no-simd" | "no-webgpu" | "not-loaded" | "too-long" | "version-mismatch" | "wasm-blocked" | "webgpu-lost";
+export type ErrorCode = "bad-input" | "bad-model" | "bad-option" | "bad-wasm" | "cors" | "crashed" | "disposed" | "download" | "html-page" | "no-simd" | "no-webgpu" | "not-loaded" | "too-long" | "version-mismatch" | "wasm-blocked" | "webgpu-lost" | "wrong-model";
 /** Every failure of the API. The message names the cause and the cure, and never quotes a comment. */
 export declare class PeerhintError extends Error {
     readonly name = "PeerhintError";

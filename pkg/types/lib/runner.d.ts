@@ -1,9 +1,8 @@
 import type { Batch } from "./batch.js";
 import type { ModelInfo } from "./bindings.js";
 import type { Compiled } from "./compile.js";
-import type { Bytes } from "./download.js";
-import { PeerhintError } from "./errors.js";
-import { Instance } from "./instance.js";
+import type { Instance } from "./instance.js";
+import { type Model } from "./session.js";
 import type { Analysis, Engine } from "./types.js";
 /** A way to get a model's results: on one engine, or on whichever is faster. */
 export interface Runner {
@@ -14,10 +13,6 @@ export interface Runner {
     step(batch: Batch): Promise<void>;
     dispose(): void;
 }
-export interface Model {
-    name: string;
-    bytes: Bytes;
-}
 /**
  * Characters in a slice. On the CPU a slice holds the thread: about 10 ms for a HAN, and a comment or two for an
  * encoder. A GPU needs far more work to pay for each round trip.
@@ -27,7 +22,7 @@ export declare const SLICE_SIZE: {
     full: number;
     webgpu: number;
 };
-/** One model on one engine, in an instance of its own: a crash touches no other detector, and disposal frees it all. */
+/** A hint model on one engine. */
 export declare class EngineRunner implements Runner {
     #private;
     readonly engine: Engine;
@@ -39,4 +34,3 @@ export declare class EngineRunner implements Runner {
     step(batch: Batch): Promise<void>;
     dispose(): void;
 }
-export declare function badModel(model: Model, error: unknown): PeerhintError;

@@ -1,4 +1,4 @@
-/** The public types of the JavaScript API. Results mirror `src/analysis` and `src/coaching`. */
+/** The public types of the JavaScript API. Results mirror `src/analysis`, `src/coaching` and `src/rubric`. */
 export type Verdict = "yes" | "no" | "unsure";
 export interface LabelResult {
     probability: number;
@@ -66,6 +66,24 @@ export interface Summary {
         suggestionShare: number;
     };
 }
+/** A point on a rubric's scale: a number, or a named level's name. */
+export type Level = number | string;
+export interface Criterion {
+    readonly name: string;
+    /** Lowest first. */
+    readonly levels: readonly Level[];
+}
+export interface CriterionScore {
+    score: Level;
+    /** The score before it was cut into a level. */
+    estimate: number;
+}
+/** What a rubric model makes of a text. */
+export interface Assessment {
+    /** One for each criterion, by name, or none if there is a `reason`. */
+    scores: Record<string, CriterionScore>;
+    reason?: "empty" | "no-known-words";
+}
 export type Engine = "cpu" | "webgpu";
 export interface LoadOptions {
     /** "han" (the default), "svm", or the URL or bytes of a `.phm` file. In Node, a path works too. */
@@ -80,13 +98,18 @@ export interface Detector {
     readonly engine: Engine;
     /** The kind of model, such as "han", "svm" or "encoder". */
     readonly method: string;
+    /** Empty for a rubric model. */
     readonly labels: readonly string[];
+    /** Empty for a hint model. */
+    readonly criteria: readonly Criterion[];
     /** The longest text that is accepted, in characters. */
     readonly maxLength: number;
     /** Analyses one comment, given as plain text. */
     analyze(text: string): Promise<Analysis>;
     /** Analyses many comments, in order. Large batches leave the event loop free between slices. */
     analyzeAll(texts: readonly string[]): Promise<Analysis[]>;
+    /** Scores one text with a rubric model. It holds the thread meanwhile, so a page should call it in a worker. */
+    score(text: string): Promise<Assessment>;
     /** Releases the model. Calls that are pending, and later ones, reject. */
     dispose(): void;
 }

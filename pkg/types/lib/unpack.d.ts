@@ -1,0 +1,2 @@
+import type { Analysis } from "./types.js";
+export declare function unpack(numbers: Float32Array, labels: readonly string[]): Analysis[];
