@@ -1,5 +1,5 @@
 // Times each command and each function of the JavaScript API, on a small and a large input, with no peer.
-// widget.mjs does the same for the widget, and report.mjs for the drop page.
+// widget.mjs does the same for the widget, report.mjs for the drop page, and gpu.mjs for a GPU.
 //
 //   npm run bench:interfaces -- [COMMENTS.csv] [--only a,b] [--quick] [--pkg DIR] [--bin FILE]
 import { Bench } from "./lib/bench.mjs";

@@ -1,4 +1,4 @@
-// The JavaScript API, wherever it runs. Each timing has a new process or page.
+// The JavaScript API on the CPU, wherever it runs. Each timing has a new process or page.
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { capture } from "../../scripts/lib/programs.mjs";
@@ -7,51 +7,32 @@ import { rubricModel } from "../lib/essays.mjs";
 import { count, mean } from "../lib/figures.mjs";
 import { longComments, warmUpComments } from "../lib/unseen.mjs";
 
-/** Headless Chromium leaves the GPU alone unless it is asked, and on Linux reaches it through Vulkan. */
-const VULKAN = process.platform === "linux" ? ["--enable-features=Vulkan", "--use-angle=vulkan"] : [];
-const WITH_GPU = { webgpu: true, args: ["--enable-gpu", ...VULKAN] };
-
 export const api = {
   node: (bench) =>
-    timeFunctions(bench, "Node", "cpu", (job) => {
+    timeFunctions(bench, "Node", (job) => {
       const index = pathToFileURL(path.join(bench.pkg, "index.js"));
       const input = JSON.stringify({ ...job, index, scratch: bench.scratch() });
       return JSON.parse(capture(process.execPath, ["benches/interfaces/node.mjs"], { input }));
     }),
 
-  chromium: (bench) => timeFunctions(bench, "Chromium, CPU", "cpu", (job) => inChromium(bench, job)),
-
-  async webgpu(bench) {
-    const adapter = await bench.inPage((page) => page.evaluate(hardwareAdapter), { launchOptions: WITH_GPU });
-    if (adapter === undefined) {
-      console.error("WebGPU is left out: there is no hardware adapter, and a software one says nothing about speed.");
-      return [];
-    }
-    bench.versions.GPU = adapter;
-    return timeFunctions(bench, "Chromium, WebGPU", "webgpu", (job) => inChromium(bench, job, WITH_GPU));
-  },
+  chromium: (bench) => timeFunctions(bench, "Chromium", (job) => inChromium(bench, job)),
 };
 
-/** In the page: the adapter's name, unless it is the CPU in disguise. */
-async function hardwareAdapter() {
-  const info = (await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" }))?.info;
-  if (!info || info.isFallbackAdapter) return undefined;
-  const name = `${info.vendor} ${info.architecture} ${info.description}`.trim();
-  return /swiftshader|llvmpipe|software/i.test(name) ? undefined : name;
-}
-
-function inChromium(bench, job, launchOptions) {
+/** Runs a job of page/api.mjs in a new page. */
+export function inChromium(bench, job, launchOptions) {
   const inPage = async (job) => (await import("/bench/api.mjs")).timeApi(job);
   const places = { index: "/pkg/index.js", scratch: "/scratch" };
   return bench.inPage((page) => page.evaluate(inPage, { ...job, ...places }), { launchOptions });
 }
 
-async function timeFunctions(bench, place, engine, run) {
+async function timeFunctions(bench, place, run) {
+  const engine = "cpu";
   const warmUp = { others: await warmUpComments(bench), warmUpMs: bench.size(1000, 50) };
   const functions = {
     load: ["svm", "han"].map((model) => ({ input: `\`${model}\``, job: { options: { engine, model } } })),
     analyze: [],
     analyzeAll: [],
+    score: [],
   };
   for (const size of [20, bench.size(5000, 200)]) {
     const inputs = await longComments(bench, bench.size(size === 20 ? 300 : 10, 2), size);
@@ -61,12 +42,9 @@ async function timeFunctions(bench, place, engine, run) {
     const inputs = [resize(comments(bench), size).map(({ text }) => text)];
     functions.analyzeAll.push({ input: `${count(size)} comments`, size, job: { ...warmUp, inputs } });
   }
-  if (engine === "cpu") {
-    functions.score = [];
-    for (const size of [100, bench.size(2000, 200)]) {
-      const job = { ...warmUp, ownModel: rubricModel(bench), inputs: await longComments(bench, 3, size) };
-      functions.score.push({ input: `${count(size)} words`, size, job });
-    }
+  for (const size of [100, bench.size(2000, 200)]) {
+    const job = { ...warmUp, ownModel: rubricModel(bench), inputs: await longComments(bench, 3, size) };
+    functions.score.push({ input: `${count(size)} words`, size, job });
   }
 
   const lines = [];

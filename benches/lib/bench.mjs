@@ -112,6 +112,12 @@ export class Bench {
     }
   }
 
+  /** A software adapter says nothing about speed. @returns {string} `adapter` */
+  requireHardware(adapter) {
+    if (adapter && !/swiftshader|llvmpipe|software|basic render/i.test(adapter)) return adapter;
+    throw new Error(`There is no GPU to time: the adapter is ${adapter ?? "missing"}.`);
+  }
+
   printConditions() {
     const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
     const cores = `${this.cores} of ${availableParallelism()} cores`;

@@ -1,9 +1,10 @@
 // peerhint beside onnxruntime-web and transformers.js, in one Chromium, on one thread, on the same comments.
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { resize, tagged, wordCount, writeCsv } from "../lib/comments.mjs";
+import { wordCount } from "../lib/comments.mjs";
+import { encoderModel } from "../lib/encoder.mjs";
 import { count, mean, median, round } from "../lib/figures.mjs";
-import { setUpBrowserPeers, setUpEncoder } from "../lib/peers.mjs";
+import { setUpBrowserPeers } from "../lib/peers.mjs";
 import { newComments } from "../lib/unseen.mjs";
 import { gzipSize, visit } from "../lib/visit.mjs";
 
@@ -40,10 +41,7 @@ export const encoder = {
   unit: "ms",
   target: { times: 1 },
   async measure(bench) {
-    // What it has learnt does not change its speed.
-    const tags = writeCsv(bench, "few.csv", ["text", "problem"], resize(tagged(bench), 40));
-    const method = ["--method", "encoder", "--encoder", await setUpEncoder(), "--set", "epochs=1"];
-    bench.peerhint("train", tags, ...method, "-o", bench.scratch("encoder.phm"));
+    await encoderModel(bench);
     return compareComments(bench, "peerhint's encoder", "transformers.js");
   },
 };
@@ -55,12 +53,18 @@ export const pageLoad = {
   target: { times: 15 },
   async measure(bench) {
     const [mounts, visits] = [await peerFolders(bench), bench.size(5, 1)];
-    const [ours, theirs] = [[], []];
-    for (let n = 0; n < visits; n++) {
-      ours.push((await visit(bench, "peerhint")).first);
-      theirs.push((await visit(bench, "transformers.js", { mounts })).first);
+    async function medians(restMs) {
+      const [ours, theirs] = [[], []];
+      for (let n = 0; n < visits; n++) {
+        ours.push((await visit(bench, "peerhint", { restMs })).first);
+        theirs.push((await visit(bench, "transformers.js", { mounts, restMs })).first);
+      }
+      return [ours, theirs].map(median);
     }
-    return { ours: median(ours), theirs: median(theirs), note: `medians of ${visits} uncached visits, over loopback` };
+    // A browser is still busy for a while with a window that it has just opened.
+    const [[ours, theirs], rested] = [await medians(0), await medians(1000)];
+    const later = `starting a second after the window opens, they are ${rested.map(round).join(" and ")} ms`;
+    return { ours, theirs, note: `medians of ${visits} uncached visits, over loopback; ${later}` };
   },
 };
 
