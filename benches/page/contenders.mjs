@@ -45,7 +45,7 @@ export const contenders = {
       useBrowserCache: false,
     });
     // By default it takes a larger build from a CDN, for WebGPU's sake. This is the one for the CPU alone.
-    const runtime = `${location.origin}/peers/@huggingface/transformers/node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded`;
+    const runtime = `${location.origin}/peers/onnxruntime-web/dist/ort-wasm-simd-threaded`;
     Object.assign(env.backends.onnx.wasm, {
       numThreads: 1,
       wasmPaths: { mjs: `${runtime}.mjs`, wasm: `${runtime}.wasm` },

@@ -1,18 +1,13 @@
-import { readdirSync } from "node:fs";
-import path from "node:path";
+import { globSync } from "node:fs";
 import { run } from "./programs.mjs";
 import { root } from "./project.mjs";
 
-/** A hung browser must fail the run, not stall it. Node 20 applies this to each file as a whole. */
+/** A hung browser must fail the run, not stall it. */
 const TIMEOUT_MS = 20 * 60 * 1000;
 
 /** @param {string} folder  relative to the checkout */
 export function testFilesIn(folder) {
-  const names = readdirSync(path.join(root, folder), { recursive: true });
-  return names
-    .filter((name) => name.endsWith(".test.mjs"))
-    .map((name) => path.join(folder, name))
-    .sort();
+  return globSync(`${folder}/**/*.test.mjs`, { cwd: root }).sort();
 }
 
 /** Files run one at a time, as each starts a browser. */

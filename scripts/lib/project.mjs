@@ -1,11 +1,10 @@
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 
-export const root = fileURLToPath(new URL("../..", import.meta.url));
+export const root = path.resolve(import.meta.dirname, "../..");
 
-/** Toolchains and cargo's output live outside the checkout, so that a clean checkout reuses them. */
+/** Tools and cargo's output live outside the checkout, so that a clean checkout reuses them. */
 export const cache = path.resolve(process.env.PEERHINT_CACHE ?? path.join(homedir(), ".cache", "peerhint"));
 
 /** The package that `npm run build` makes and the tests use. Only a release writes to pkg/. */

@@ -7,16 +7,13 @@ import { cache, root } from "./project.mjs";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
 
-/** What micromamba installs where there is no usable Rust. */
-const RUST_VERSION = "1.96.0";
-
 export const targetDir = path.resolve(root, process.env.CARGO_TARGET_DIR ?? path.join(cache, "target"));
 
 export function setUpPackages() {
   if (ask("npm", ["ls", "--include=dev"]) === undefined) run("npm", ["ci", "--include=dev"]);
 }
 
-/** Sets this process's environment for cargo. One compiler serves native and wasm builds, or dependencies build twice. */
+/** Sets this process's environment for cargo, and adds the wasm target. */
 export function setUpRust() {
   process.env.CARGO_TARGET_DIR = targetDir;
   // Panic messages hold source paths, which would put the builder's folders in the published wasm.
@@ -30,17 +27,8 @@ export function setUpRust() {
   delete process.env.CARGO_ENCODED_RUSTFLAGS;
 
   if (hasWasmTarget()) return;
-  const prefix = path.join(cache, `rust-${RUST_VERSION}`);
-  if (!existsSync(path.join(prefix, "lib", "rustlib", WASM_TARGET))) {
-    if (ask("rustup", ["target", "add", WASM_TARGET]) !== undefined && hasWasmTarget()) return;
-    if (!findProgram("micromamba")) {
-      throw new Error(
-        `Rust with the ${WASM_TARGET} target is missing. Install rustup (https://rustup.rs) or micromamba.`,
-      );
-    }
-    createCondaEnvironment(prefix, [`rust=${RUST_VERSION}`, `rust-std-${WASM_TARGET}=${RUST_VERSION}`]);
-  }
-  process.env.PATH = path.join(prefix, "bin") + path.delimiter + process.env.PATH;
+  if (!findProgram("rustup")) throw new Error(`Rust's ${WASM_TARGET} target is missing. Install rustup (https://rustup.rs).`);
+  run("rustup", ["target", "add", WASM_TARGET]);
 }
 
 /** Built as the tests build it: `cargo build` leaves out dev-dependencies' features, and so would compile it all again. */
@@ -140,7 +128,7 @@ export function setUpPyTorch(versions) {
       const names = Object.keys(versions).join(", ");
       throw new Error(`Install micromamba, or set PEERHINT_PYTHON to a Python that has ${names}.`);
     }
-    const pins = Object.entries({ python: "3.12", "pytorch-cpu": torch, ...others }).map((pin) => pin.join("="));
+    const pins = Object.entries({ python: "3.13", "pytorch-cpu": torch, ...others }).map((pin) => pin.join("="));
     createCondaEnvironment(prefix, pins);
   }
   return python;

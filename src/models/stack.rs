@@ -196,7 +196,7 @@ mod tests {
     fn routing_lengthens_the_capsule_on_which_rows_agree() {
         // Four rows vote 1 for the first capsule, and cancel out on the second.
         let mut votes = vec![0.0; 4 * CAPSULES * CAPSULE_WIDTH];
-        for (row, votes) in votes.chunks_exact_mut(CAPSULES * CAPSULE_WIDTH).enumerate() {
+        for (row, votes) in votes.as_chunks_mut::<{ CAPSULES * CAPSULE_WIDTH }>().0.iter_mut().enumerate() {
             (votes[0], votes[CAPSULE_WIDTH]) = (1.0, if row < 2 { 1.0 } else { -1.0 });
         }
         let capsules =

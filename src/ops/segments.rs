@@ -27,6 +27,6 @@ impl Segments {
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Range<usize>> {
-        self.offsets().windows(2).map(|pair| pair[0] as usize..pair[1] as usize)
+        self.offsets().array_windows().map(|&[start, end]| start as usize..end as usize)
     }
 }

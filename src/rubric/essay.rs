@@ -28,8 +28,8 @@ impl Essay {
         let words = set(forms.iter().map(|word| hash(word.chars())).collect());
         let pairs = comment
             .tokens()
-            .windows(2)
-            .map(|pair| hash(comment.form(&pair[0]).chars().chain([' ']).chain(comment.form(&pair[1]).chars())));
+            .array_windows()
+            .map(|[first, second]| hash(comment.form(first).chars().chain([' ']).chain(comment.form(second).chars())));
         let (mut runs, mut padded) = (Vec::new(), Vec::new());
         for word in forms {
             padded.clear();

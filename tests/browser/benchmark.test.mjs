@@ -85,8 +85,7 @@ test("if WebGPU fails it says why, and keeps the CPU's times for an encoder", as
 });
 
 test("a run can be stopped, and a file that is no model is refused", async (t) => {
-  let release;
-  const held = new Promise((resolve) => (release = resolve));
+  const { promise: held, resolve: release } = Promise.withResolvers();
   const routes = { [`${FOLDER}models/han.phm`]: () => held };
   const { page } = await open(t, "benchmark.html", { routes, prepare: withoutWebgpu });
   const [start, stop] = ["Run the benchmark", "Stop"].map((name) => page.getByRole("button", { name }));

@@ -24,8 +24,7 @@ pub fn is_mashed(word: &str) -> bool {
         return false;
     }
     let keys: Vec<_> = letters.iter().filter_map(|&letter| key(letter)).collect();
-    let neighbours =
-        keys.windows(2).filter(|pair| pair[0].0 == pair[1].0 && pair[0].1.abs_diff(pair[1].1) == 1).count();
+    let neighbours = keys.array_windows().filter(|[a, b]| a.0 == b.0 && a.1.abs_diff(b.1) == 1).count();
     let on_home_row = keys.iter().filter(|(row, _)| *row == 1).count();
     let repeats =
         |period: usize| letters.len() >= 2 * period + 2 && letters.iter().zip(&letters[period..]).all(|(a, b)| a == b);

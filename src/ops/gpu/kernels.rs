@@ -219,7 +219,7 @@ pub fn self_attention(
         for at in 0..size {
             sum[at] = 0.0;
         }
-        let mut top = f32::new(-1e30);
+        let mut top = f32::new(-1e30_f32);
         let mut total = 0.0f32;
         for other in bounds[2 * row] as usize..bounds[2 * row + 1] as usize {
             let key = (3 * other + 1) * width + column;

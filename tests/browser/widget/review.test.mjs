@@ -89,7 +89,7 @@ test("a summary above the button holds still during a click, so the click lands"
 
 test("silent mode shows nothing, and at submit gives first and final verdicts but no text", async (t) => {
   const { page, server, submit } = await open(t, form({ head: tag(`${STANDARD} data-silent`), fields: questions(2) }));
-  const { promise: beacon, resolve } = withResolvers();
+  const { promise: beacon, resolve } = Promise.withResolvers();
   server.routes["/study"] = ({ body }) => resolve(body) ?? "";
   await page.evaluate(() => {
     document.addEventListener("peerhint-submit", ({ detail }) =>
@@ -129,10 +129,3 @@ test("a submit waits for no model", async (t) => {
     { silent: false, fields: [{ field: "c1", first: null, final: null, dismissed: false }] },
   ]);
 });
-
-/** `Promise.withResolvers`, which Node 20 lacks. */
-function withResolvers() {
-  let resolve;
-  const promise = new Promise((settle) => (resolve = settle));
-  return { promise, resolve };
-}
