@@ -19,7 +19,7 @@ const PYTHONS = {
       "scikit-learn": "1.9.1",
       scipy: "1.17.1",
     }),
-  training: () => setUpPyTorch({ torch: "2.14.1", transformers: "5.17.0" }),
+  training: () => setUpPyTorch({ torch: "2.14.1", transformers: "5.27.1" }),
 };
 
 /**

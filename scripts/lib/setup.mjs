@@ -105,8 +105,7 @@ export function setUpPythonPackages(name, versions) {
   if (!hasPythonPackages(python, versions)) {
     if (!findProgram("python3")) throw new Error(`${name} needs Python 3, which is not on PATH.`);
     run("python3", ["-m", "venv", prefix]);
-    const pins = Object.entries(versions).map((pin) => pin.join("=="));
-    run(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", ...pins]);
+    installWithPip(python, versions);
   }
   return python;
 }
@@ -128,10 +127,15 @@ export function setUpPyTorch(versions) {
       const names = Object.keys(versions).join(", ");
       throw new Error(`Install micromamba, or set PEERHINT_PYTHON to a Python that has ${names}.`);
     }
-    const pins = Object.entries({ python: "3.13", "pytorch-cpu": torch, ...others }).map((pin) => pin.join("="));
-    createCondaEnvironment(prefix, pins);
+    createCondaEnvironment(prefix, ["python=3.13", "pip", `pytorch-cpu=${torch}`]);
+    installWithPip(python, others);
   }
   return python;
+}
+
+function installWithPip(python, versions) {
+  const pins = Object.entries(versions).map((pin) => pin.join("=="));
+  run(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", ...pins]);
 }
 
 function hasPythonPackages(python, versions) {
