@@ -18,7 +18,7 @@ use crate::file::ModelFile;
 use crate::ops::{self, Activation, Segments};
 use crate::text::{Comment, Word};
 use credit::Credit;
-use lookup::Lookup;
+use lookup::{Lookup, TYPING_ROOM};
 use network::{Encoded, Network};
 
 /// Pieces in a window. A longer sentence is read as several.
@@ -127,7 +127,7 @@ impl Han {
 
     /// Both levels in one pass, with one read from the device.
     async fn read(&self, passages: &[Passage<'_>], detail: Detail, reading: &mut Reading) -> Result<()> {
-        let (encoded, windows) = self.encode(&passages.concat()).await?;
+        let (encoded, windows) = self.encode(&passages.concat(), usize::MAX).await?;
         let logits = self.judge(&self.network.sentences.bigru.project(&encoded.vectors), passages);
         if detail == Detail::Comment {
             let by_window = self.network.sentence_head.forward(&encoded.vectors, Activation::Identity);
@@ -167,7 +167,7 @@ impl Han {
     }
 
     async fn windows(&self, windows: &[&[u32]]) -> Result<Vec<Arc<Window>>> {
-        let (bigru, (encoded, windows)) = (&self.network.sentences.bigru, self.encode(windows).await?);
+        let (bigru, (encoded, windows)) = (&self.network.sentences.bigru, self.encode(windows, TYPING_ROOM).await?);
         let outputs = [bigru.project(&encoded.vectors), self.credit.readings(&encoded.states), encoded.attention];
         let [gates, readings, attention] = ops::read_all(outputs).await?;
         let window = |(rows, gates): (_, &[f32])| {
@@ -178,9 +178,9 @@ impl Han {
         Ok(windows.iter().zip(gates.chunks_exact(bigru.gate_width())).map(window).collect())
     }
 
-    async fn encode(&self, windows: &[&[u32]]) -> Result<(Encoded, Segments)> {
+    async fn encode(&self, windows: &[&[u32]], room: usize) -> Result<(Encoded, Segments)> {
         let segments = Segments::from_lengths(windows.iter().map(|ids| ids.len()));
-        let gates = self.lookup.gates(windows.concat(), &self.network.words.bigru).await?;
+        let gates = self.lookup.gates(windows.concat(), &self.network.words.bigru, room).await?;
         Ok((self.network.words.encode(&gates, &segments), segments))
     }
 
