@@ -106,6 +106,20 @@ fn activations_match() {
     }
 }
 
+/// At rest with such weights, each step multiplies the gradient several times over.
+#[test]
+fn a_long_unstable_recurrence_has_a_gradient_that_can_be_clipped() {
+    let full = |shape: [usize; 2], value: f32| Tensor::<2>::full(shape, value, &device().autodiff());
+    for cell in [Cell::Gru, Cell::Lstm] {
+        let (steps, width) = (300, 4 * cell.gates());
+        let gates = full([steps, width], 0.0).require_grad();
+        let states = recur(&gates, &full([4, width], 8.0), &full([1, 16], 0.0), cell, &Segments::from_lengths([steps]));
+        let slopes = gates.grad(&states.sum().backward()).unwrap();
+        let squares = burn::tensor::read_sync(read(slopes)).unwrap().iter().map(|slope| slope * slope).sum::<f32>();
+        assert!(squares > 1e6 && squares.is_finite(), "{cell:?}: {squares}");
+    }
+}
+
 #[test]
 fn recurrences_match_a_loop_over_each_sequence() {
     const H: usize = 25;

@@ -15,6 +15,10 @@ use burn::backend::tensor::FloatTensor;
 
 use super::{Activation, Cell, Fused, Segments};
 
+/// A state's gradient is held within this on its way back through time (Graves 2013). Over a long text it could
+/// otherwise overflow before the optimiser clips it.
+const MAX_SLOPE: f32 = 1e8;
+
 /// A fused operation, with its arguments that are not tensors.
 #[derive(Debug)]
 enum Operation {

@@ -1,5 +1,6 @@
 //! Back-propagation through time for GRUs and LSTMs.
 
+use crate::ops::backward::MAX_SLOPE;
 use crate::ops::cpu::math::{Squash, add_scaled, vectorized};
 use crate::ops::cpu::multiply::{View, multiply};
 use crate::ops::cpu::recurrent::{Schedule, advance};
@@ -34,7 +35,9 @@ pub fn recur(
                 let gates = &mut tape.gates[row * width..][..width];
                 let [state_before, memory_before, memory] =
                     [&tape.states_before, &tape.memories_before, &tape.memories].map(|rows| &rows[row * h..][..h]);
-                add_scaled(d_state, 1.0, &grad.row(row)[direction * h..]);
+                for (slope, own) in d_state.iter_mut().zip(&grad.row(row)[direction * h..]) {
+                    *slope = (*slope + own).clamp(-MAX_SLOPE, MAX_SLOPE);
+                }
                 match cell {
                     Cell::Gru => {
                         through_gru(gates, state_before, memory, d_state, d_input);

@@ -7,6 +7,7 @@ use burn_cubecl::tensor::CubeTensor;
 use cubecl::prelude::*;
 
 use super::{unwrap, wrap};
+use crate::ops::backward::MAX_SLOPE;
 use crate::ops::gpu::kernels::{place, sigmoid, tanh};
 use crate::ops::gpu::{empty, input, sequences, upload};
 use crate::ops::{Cell, Segments};
@@ -127,7 +128,8 @@ fn unwind(
         let step = steps - 1 - back;
         let own = place(start, steps, step) * h + unit;
         let at = place(start, steps, step) * count * h + unit;
-        let (first, second, third, slope) = (opened[at], opened[at + h], opened[at + 2 * h], d_state + grad[own]);
+        let (first, second, third) = (opened[at], opened[at + h], opened[at + 2 * h]);
+        let slope = clamp(d_state + grad[own], -MAX_SLOPE, MAX_SLOPE);
         let mut through_reset = 1.0f32;
         if comptime!(count == Cell::Gru.gates()) {
             let d_candidate = slope * (1.0 - second) * (1.0 - third * third);
