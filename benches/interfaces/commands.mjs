@@ -13,7 +13,7 @@ const comment = {
   make: async (bench, size) => (await longComments(bench, 1, size))[0],
 };
 const model = { name: (name) => `\`${name}\``, make: (_, name) => name };
-const tags = file("comments", ["text", "problem"], (bench, size) => resize(tagged(bench), size));
+export const tags = file("comments", ["text", "problem"], (bench, size) => resize(tagged(bench), size));
 /** Each student reviews four others on five questions. */
 const reviews = file("comments", ["reviewer", "reviewee", "question", "score", "text"], (bench, size) =>
   resize(comments(bench), size).map(({ text }, at) => ({
@@ -24,7 +24,7 @@ const reviews = file("comments", ["reviewer", "reviewee", "question", "score", "
     text,
   })),
 );
-const writing = file("texts", ["score", "text"], essays);
+export const writing = file("texts", ["score", "text"], essays);
 /** Four taggers to a comment and a hundred tags to a tagger. One tag in seven dissents. */
 const votes = file("tags", ["tagger", "text", "problem"], (bench, size) =>
   resize(tagged(bench), size / 4).flatMap(({ text, problem }, at) =>
@@ -55,7 +55,7 @@ export const commands = {
   inspect: command(model, ["svm", "default"], (name) => ["inspect", name]),
 };
 
-function file(unit, columns, rows) {
+export function file(unit, columns, rows) {
   return {
     name: (size) => `${count(size)} ${unit}`,
     make: (bench, size) => writeCsv(bench, "input.csv", columns, rows(bench, size)),
