@@ -12,7 +12,14 @@ async function setUp({ load, comments, fakeClock, watchFetch, watchGpu }, { mode
   const detector = await load({ model });
   const texts = comments(2500);
   const batch = async () => (await detector.analyzeAll(texts)).map(({ labels }) => labels.problem.probability);
-  globalThis.rig = { gpu, fetched, detector, batch };
+  // A trial of the GPU can begin and end within one call. The clock is read between any two slices, so it sees each.
+  const tried = new Set();
+  const { now } = performance;
+  performance.now = () => {
+    tried.add(detector.engine);
+    return now();
+  };
+  globalThis.rig = { gpu, fetched, detector, batch, tried };
 }
 
 async function openRig(t, options, serverOptions) {
@@ -21,11 +28,11 @@ async function openRig(t, options, serverOptions) {
   return page;
 }
 
-/** Runs batches until they are on the GPU, and keeps the CPU's results as `rig.expected`. */
+/** Runs batches until the GPU has had a slice of one, and keeps the CPU's results as `rig.expected`. */
 async function moveToGpu({ until }) {
   const { rig } = globalThis;
   rig.expected = await rig.batch();
-  await until(() => rig.detector.engine === "webgpu", rig.batch);
+  await until(() => rig.tried.has("webgpu"), rig.batch);
 }
 
 const FAST_GPU = { adapter: "hardware", costs: { cpu: 200, webgpu: 1 } };

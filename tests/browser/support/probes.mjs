@@ -12,9 +12,12 @@ export async function failure(attempt) {
 
 export const nextTimer = (ms = 0) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Repeats `action` until `done`. The test's own timeout bounds it. */
+/** Repeats `action` until `done`, and names the condition if it never holds. */
 export async function until(done, action) {
-  while (!done()) await Promise.all([action?.(), nextTimer(100)]);
+  for (let tries = 0; !done(); tries++) {
+    if (tries === 2000) throw new Error(`This never held: ${done}`);
+    await Promise.all([action?.(), nextTimer(100)]);
+  }
 }
 
 /** Distinct comments of about 60 characters, of which the even ones point out a problem. */
