@@ -23,7 +23,9 @@ impl Pieces {
             let start = pieces.ids.len();
             for at in sentence.clone() {
                 split(&comment.tokens()[at], &mut pieces.ids);
-                pieces.tokens.resize(pieces.ids.len(), at as u32);
+                while pieces.tokens.len() < pieces.ids.len() {
+                    pieces.tokens.push(at as u32);
+                }
             }
             pieces.sentences.push(start..pieces.ids.len());
         }

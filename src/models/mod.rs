@@ -91,8 +91,9 @@ impl Prediction {
     fn add_window(&mut self, sentence: usize, tokens: &[u32], shares: &[f32]) {
         let labels = self.comment.len();
         raise(&mut self.sentences[sentence * labels..][..labels], column_sums(shares, labels));
-        for (label, sums) in (0..labels).map(|label| (label, shares[label..].iter().step_by(labels))) {
-            tokens.iter().zip(sums).for_each(|(&token, share)| self.tokens[token as usize * labels + label] += share);
+        for (&token, shares) in tokens.iter().zip(shares.chunks_exact(labels)) {
+            let sums = &mut self.tokens[token as usize * labels..][..labels];
+            sums.iter_mut().zip(shares).for_each(|(sum, share)| *sum += share);
         }
     }
 }

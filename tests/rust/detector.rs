@@ -47,6 +47,20 @@ fn a_result_is_the_same_alone_in_a_batch_scored_or_cached() {
 }
 
 #[test]
+fn earlier_keystrokes_leave_no_trace_in_a_result() {
+    let open = || Detector::from_bytes(peerhint::DEFAULT_MODEL).unwrap();
+    // More sentences than one passage holds.
+    let text: String = (0..34).map(|part| format!("Part {part} reads well. ")).collect();
+    let (typed, detector) = ("but isn't cited. Add ", open());
+    for at in [0, text.len() / 2, text.len()] {
+        for length in (0..typed.len()).chain((0..typed.len()).rev()) {
+            let draft = [&text[..at], &typed[..length], &text[at..]].concat();
+            assert_eq!(detector.analyze(&draft).unwrap(), open().analyze(&draft).unwrap(), "{draft}");
+        }
+    }
+}
+
+#[test]
 fn apostrophes_case_and_normal_form_change_nothing() {
     for detector in each_method() {
         assert_close(

@@ -54,7 +54,8 @@ export function createDetector(runner: Runner | RubricRunner): Detector {
       return runner.engine;
     },
     method,
-    labels: Object.freeze(labels),
+    // A copy, as V8 loops slowly over a frozen array, and the runner reads its own for every sentence.
+    labels: Object.freeze([...labels]),
     criteria: Object.freeze(criteria),
     maxLength,
     analyze: (text) => attempt(() => forHints().analyze(checkText(text, maxLength))),

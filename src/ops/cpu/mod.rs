@@ -7,6 +7,7 @@ pub mod math;
 pub mod multiply;
 pub mod packed;
 pub mod recurrent;
+mod resume;
 pub mod rows;
 
 use std::borrow::Cow;
@@ -63,7 +64,7 @@ impl Fused for Flex {
             let mut step = |direction: usize, states: View, gates: &mut [f32]| {
                 multiply(states, recurrent.block(direction * h..(direction + 1) * h, 0..width), gates, width)
             };
-            tensor(recurrent::recur([gates, bias], cell, &segments, &mut step), recurrent.rows)
+            tensor(recurrent::recur([gates, bias], cell, &segments, None, &mut step), recurrent.rows)
         })
     }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::math::{Squash, vectorized};
 use super::multiply::View;
+use super::resume::Earlier;
 use crate::ops::{Cell, Segments};
 
 /// The order of work: all sequences advance together, longest first, so those still running are always a prefix and one
@@ -12,8 +13,7 @@ use crate::ops::{Cell, Segments};
 pub struct Schedule(Vec<Range<usize>>);
 
 impl Schedule {
-    pub fn new(segments: &Segments) -> Self {
-        let mut sequences: Vec<_> = segments.iter().collect();
+    pub fn new(mut sequences: Vec<Range<usize>>) -> Self {
         sequences.sort_unstable_by_key(|rows| Reverse(rows.len()));
         Self(sequences)
     }
@@ -66,16 +66,34 @@ pub fn advance(cell: Cell, gates: &mut [f32], input: &[f32], bias: &[f32], state
 /// Writes a direction's states times its recurrent matrix to the gates.
 pub type Step<'a> = &'a mut dyn FnMut(usize, View, &mut [f32]);
 
-pub fn recur([inputs, bias]: [View; 2], cell: Cell, segments: &Segments, multiply: Step) -> Vec<f32> {
+pub fn recur(
+    [inputs, bias]: [View; 2],
+    cell: Cell,
+    segments: &Segments,
+    earlier: Option<&Earlier>,
+    multiply: Step,
+) -> Vec<f32> {
     let (directions, h) = (bias.rows, bias.columns / 4);
     let width = cell.gates() * h;
-    let schedule = Schedule::new(segments);
     let mut out = vec![0.0; inputs.rows * directions * h];
     for direction in 0..directions {
         let [mut states, mut memories, mut gates] = [h, h, width].map(|size| vec![0.0; segments.count() * size]);
+        let mut sequences: Vec<_> = segments.iter().collect();
+        if let Some(earlier) = earlier {
+            earlier.recall(inputs, direction, &mut sequences, &mut out);
+        }
+        let (schedule, mut is_resumed) = (Schedule::new(sequences), false);
+        for (state, row) in states.chunks_exact_mut(h).zip(schedule.rows(0, direction)) {
+            // One that starts within its segment goes on from the state beside it.
+            if earlier.is_some() && segments.offsets().binary_search(&((row + direction) as u32)).is_err() {
+                let beside = if direction == 0 { row - 1 } else { row + 1 };
+                state.copy_from_slice(&out[(directions * beside + direction) * h..][..h]);
+                is_resumed = true;
+            }
+        }
         for step in 0..schedule.steps() {
             let rows = schedule.rows(step, direction);
-            if step > 0 {
+            if step > 0 || is_resumed {
                 multiply(direction, View::new(&states[..rows.len() * h], h), &mut gates);
             }
             vectorized!(for (at, row) in rows.enumerate() {

@@ -14,7 +14,7 @@ pub fn recur(
     segments: &Segments,
 ) -> [Vec<f32>; 3] {
     let (directions, h, width) = (bias.rows, bias.columns / 4, recurrent.columns);
-    let schedule = Schedule::new(segments);
+    let schedule = Schedule::new(segments.iter().collect());
     let [mut d_inputs, mut d_recurrent, mut d_bias] =
         [inputs, recurrent, bias].map(|view| vec![0.0; view.values.len()]);
     let mut buffer = Vec::new();
