@@ -62,9 +62,10 @@ pub fn printable_json(json: &str) -> Cow<'_, str> {
 }
 
 fn is_harmless(text: &str) -> bool {
-    // Every character that steers starts with one of these bytes, and most text has none.
-    let is_suspect = |byte| matches!(byte, 0..=8 | 11..=31 | 0x7f | 0xc2 | 0xe2);
-    !text.bytes().fold(false, |found, byte| found | is_suspect(byte)) || !text.contains(steers_terminal)
+    // Every character that steers starts with a control byte, 0xc2 or 0xe2, and most text has none. The test
+    // has no branches, so that the scan vectorises.
+    let is_suspect = |byte: u8| (byte < 9) | (byte.wrapping_sub(11) < 21) | (byte == 0x7f) | (byte | 0x20 == 0xe2);
+    text.bytes().fold(0, |found, byte| found | u8::from(is_suspect(byte))) == 0 || !text.contains(steers_terminal)
 }
 
 /// Controls, and the overrides that show what follows them backwards.

@@ -23,6 +23,9 @@ const INLINE: &[&str] = &[
 
 pub(super) fn to_text(cell: &str, html: Html) -> Cow<'_, str> {
     let cell = cell.trim();
+    if memchr::memchr3(b'\r', b'<', b'&', cell.as_bytes()).is_none() {
+        return cell.into();
+    }
     let plain = if cell.contains('\r') { cell.replace("\r\n", "\n").replace('\r', "\n").into() } else { cell.into() };
     if html == Html::Never || !(cell.contains('<') || cell.contains('&')) {
         return plain;

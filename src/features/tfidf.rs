@@ -20,7 +20,7 @@ pub struct Term {
 pub struct TfIdf {
     words: WordMap<u32>,
     /// Keyed by the features of the two words.
-    pairs: FxHashMap<u64, u32>,
+    pairs: FxHashMap<(u32, u32), u32>,
     idf: Vec<f32>,
 }
 
@@ -34,7 +34,7 @@ impl TfIdf {
         let words: WordMap<u32> = numbered().filter(|(term, _)| !term.contains(' ')).collect();
         let pairs = numbered().filter_map(|(term, feature)| {
             let (first, second) = term.split_once(' ')?;
-            Some((pair(words.get(first)?, words.get(second)?), feature))
+            Some(((words.get(first)?, words.get(second)?), feature))
         });
         Ok(Self { pairs: pairs.collect(), words, idf })
     }
@@ -45,46 +45,49 @@ impl TfIdf {
 
     /// Working space for [`transform`](Self::transform).
     pub fn tally(&self) -> Tally {
-        Tally(vec![0; self.idf.len()])
+        Tally { counts: vec![0; self.idf.len()], words: Vec::new() }
     }
 
     /// Appends the terms of a range of a comment's tokens, in reading order.
     pub fn transform(&self, comment: &Comment, tokens: Range<usize>, tally: &mut Tally, terms: &mut Vec<Term>) {
-        let (start, mut square) = (terms.len(), 0.0);
-        let mut push = |feature: u32, tokens| {
-            let (value, count) = (self.idf[feature as usize], &mut tally.0[feature as usize]);
-            // From the square of `count` values to that of one more.
-            square += value * value * (2.0 * f32::from(*count) + 1.0);
-            *count = count.saturating_add(1);
-            terms.push(Term { feature, value, tokens });
-        };
-        let mut previous = None;
-        for (token, at) in comment.tokens()[tokens.clone()].iter().zip(tokens.start as u32..) {
-            if !token.is_word() {
-                continue;
-            }
-            let word = self.words.get(comment.word(token));
-            if let Some(word) = word {
-                push(word, [at, at]);
+        // Most of the time goes on waiting for memory. In separate passes, the reads for many words overlap.
+        let numbered = comment.tokens()[tokens.clone()].iter().zip(tokens.start as u32..);
+        let words = numbered.filter(|(token, _)| token.is_word());
+        tally.words.clear();
+        tally.words.extend(words.map(|(token, at)| Some((self.words.get(comment.word(token))?, at))));
+
+        let (start, mut previous) = (terms.len(), None);
+        for &word in &tally.words {
+            if let Some((feature, at)) = word {
+                terms.push(Term { feature, value: 0.0, tokens: [at, at] });
                 if let Some((before, first)) = previous
-                    && let Some(&pair) = self.pairs.get(&pair(before, word))
+                    && let Some(&feature) = self.pairs.get(&(before, feature))
                 {
-                    push(pair, [first, at]);
+                    terms.push(Term { feature, value: 0.0, tokens: [first, at] });
                 }
             }
-            previous = word.map(|word| (word, at));
+            previous = word;
+        }
+
+        let mut square = 0.0;
+        for term in &mut terms[start..] {
+            let count = &mut tally.counts[term.feature as usize];
+            term.value = self.idf[term.feature as usize];
+            // From the square of `count` values to that of one more.
+            square += term.value * term.value * (2.0 * f32::from(*count) + 1.0);
+            *count = count.saturating_add(1);
         }
         let scale = 1.0 / square.sqrt().max(1e-20);
         for term in &mut terms[start..] {
             term.value *= scale;
-            tally.0[term.feature as usize] = 0;
+            tally.counts[term.feature as usize] = 0;
         }
     }
 }
 
-/// A count for each feature, which is zero between texts.
-pub struct Tally(Vec<u16>);
-
-fn pair(first: u32, second: u32) -> u64 {
-    u64::from(first) << 32 | u64::from(second)
+pub struct Tally {
+    /// A count for each feature, which is zero between texts.
+    counts: Vec<u16>,
+    /// Each word's feature and token, if it is known.
+    words: Vec<Option<(u32, u32)>>,
 }

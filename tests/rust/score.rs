@@ -99,6 +99,19 @@ fn formulas_and_escape_codes_stay_text() {
 }
 
 #[test]
+fn each_control_is_spelled_out_even_when_alone_in_its_cell() {
+    let is_layout = |letter: &char| "\t\n\r".contains(*letter);
+    let controls = ('\u{1}'..'\u{a0}').filter(|letter| letter.is_control() && !is_layout(letter));
+    let controls: Vec<_> = controls.chain(['\u{202d}', '\u{202e}']).collect();
+    let rows = controls.iter().map(|control| format!("The second figure{control} has no caption.\n"));
+    let scratch = Scratch::new();
+    let scored = stdout(&["score", &scratch.write("controls.csv", format!("text\n{}", rows.collect::<String>()))]);
+    for control in controls {
+        assert!(!scored.contains(control) && scored.contains(&control.escape_unicode().to_string()), "{control:?}");
+    }
+}
+
+#[test]
 fn the_extension_chooses_the_format() {
     let scratch = Scratch::new();
     let written = |name, flags: &[&str]| {

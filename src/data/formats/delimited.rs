@@ -5,7 +5,7 @@
 
 use std::io::{self, BufRead};
 
-use csv_core::ReadFieldResult;
+use csv_core::ReadRecordResult;
 
 use super::{Opened, empty, separator};
 use crate::data::decode::Text;
@@ -134,7 +134,8 @@ impl<'a> Delimited<'a> {
         }
         loop {
             let input = self.text.fill_buf()?;
-            let (result, read, written) = self.parser.read_field(input, &mut self.scratch[..]);
+            // With room for one cell's end, this is `read_field`, but much quicker over plain text.
+            let (result, read, written, cells) = self.parser.read_record(input, &mut self.scratch[..], &mut [0]);
             self.cells.extend_from_slice(&self.scratch[..written]);
             if is_quoted {
                 self.source.extend_from_slice(&input[..read]);
@@ -142,17 +143,16 @@ impl<'a> Delimited<'a> {
             self.after_cr = input[..read].ends_with(b"\r");
             self.text.consume(read);
             self.check_size(start)?;
-            match result {
-                ReadFieldResult::InputEmpty | ReadFieldResult::OutputFull => {}
-                ReadFieldResult::End => return Ok(true),
-                ReadFieldResult::Field { record_end } => {
-                    if is_quoted {
-                        // Less the separator or line break that ended it, unless the end of the file did.
-                        self.source.truncate(self.source.len() - read.min(1));
-                        *lines += self.check_quotes(start)?;
-                    }
-                    return Ok(record_end);
+            if result == ReadRecordResult::End {
+                return Ok(true);
+            }
+            if cells > 0 {
+                if is_quoted {
+                    // Less the separator or line break that ended it, unless the end of the file did.
+                    self.source.truncate(self.source.len() - read.min(1));
+                    *lines += self.check_quotes(start)?;
                 }
+                return Ok(result == ReadRecordResult::Record);
             }
         }
     }
