@@ -52,7 +52,7 @@ export const pageLoad = {
   unit: "ms",
   target: { times: 15 },
   async measure(bench) {
-    const [mounts, visits] = [await peerFolders(bench), bench.size(5, 1)];
+    const [mounts, visits] = [await peerFolders(bench), bench.size(15, 1)];
     async function medians(restMs) {
       const [ours, theirs] = [[], []];
       for (let n = 0; n < visits; n++) {
