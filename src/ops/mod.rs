@@ -23,7 +23,7 @@ use burn::backend::{Backend, Dispatch, backend_extension};
 use burn::tensor::Tensor;
 
 #[cfg(feature = "cpu")]
-pub use cpu::factor::{is_cpu, pack};
+pub use cpu::{direct::is_cpu, factor::pack};
 
 #[cfg(all(feature = "cpu", feature = "research"))]
 pub(crate) use cpu::{

@@ -202,3 +202,15 @@ fn self_attention_matches() {
     };
     assert_same([[ROWS, 3 * HEADS * SIZE]], |[qkv]| self_attention(&qkv, HEADS, &segments()), plain);
 }
+
+#[test]
+fn rows_are_gathered_and_read_whatever_the_layout() {
+    for device in [device(), device().autodiff()] {
+        let table = matrix((0..6u8).map(f32::from).collect(), 2, &device);
+        let values = |tensor| burn::tensor::read_sync(read(tensor)).unwrap();
+        assert_eq!(values(gather(&table, [2, 0, 2])), [4.0, 5.0, 0.0, 1.0, 4.0, 5.0]);
+        assert_eq!(values(gather(&table.clone().transpose(), [1])), [1.0, 3.0, 5.0]);
+        assert_eq!(values(table.clone().narrow(0, 0, 1)), [0.0, 1.0]);
+        assert_eq!(values(table.narrow(0, 1, 2)), [2.0, 3.0, 4.0, 5.0]);
+    }
+}

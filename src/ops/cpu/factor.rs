@@ -6,15 +6,12 @@ use burn::backend::flex::FlexTensor;
 use burn::backend::{Flex, TensorMetadata};
 use burn::tensor::{Device, Tensor};
 
+use super::direct::{is_cpu, matrix, primitive};
 use super::packed::{Packed, Scratch};
 use super::resume::{Earlier, are_same};
 use super::{recurrent, tensor, with_views};
 use crate::file::Levels;
 use crate::ops::{Cell, Factor, Segments};
-
-pub fn is_cpu(device: &Device) -> bool {
-    *device == Device::flex()
-}
 
 /// The most rows of a run that is remembered: enough for a sentence's pieces, or a long comment's sentences.
 const REMEMBERED_ROWS: usize = 128;
@@ -37,22 +34,18 @@ pub fn pack(matrix: &Levels, blocks: usize, device: &Device) -> Option<Box<dyn F
         .then(|| Box::new(Blocks { blocks: blocks.collect(), latest: Mutex::default() }) as _)
 }
 
-fn primitive(x: &Tensor<2>) -> FlexTensor {
-    x.clone().try_into_primitive::<Flex>().unwrap_or_else(|_| unreachable!("packed weights serve inference on the CPU"))
-}
-
 impl Factor for Blocks {
     fn dims(&self) -> [usize; 2] {
         [self.blocks.len() * self.blocks[0].rows(), self.blocks[0].columns]
     }
 
     fn product(&self, x: &Tensor<2>) -> Tensor<2> {
-        let values = with_views([&primitive(x)], |[x]| self.blocks[0].product(x));
-        Tensor::from_primitive::<Flex>(tensor(values, self.blocks[0].columns))
+        let values = with_views([&primitive(x.clone())], |[x]| self.blocks[0].product(x));
+        matrix(values, self.blocks[0].columns)
     }
 
     fn recur(&self, gates: &Tensor<2>, bias: &Tensor<2>, cell: Cell, segments: &Segments) -> Tensor<2> {
-        let (gates, bias) = (primitive(gates), primitive(bias));
+        let (gates, bias) = (primitive(gates.clone()), primitive(bias.clone()));
         // Another thread's hold on it is no reason to wait.
         let is_small = cell == Cell::Gru && gates.shape()[0] <= REMEMBERED_ROWS;
         let mut latest = is_small.then(|| self.latest.try_lock().ok()).flatten();

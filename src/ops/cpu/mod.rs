@@ -2,6 +2,7 @@
 //! processor turns out to have.
 
 pub mod attention;
+pub mod direct;
 pub mod factor;
 pub mod math;
 pub mod multiply;
@@ -21,7 +22,8 @@ use super::{Activation, Cell, Fused, Segments};
 use multiply::{View, multiply};
 
 fn is_dense(tensor: &FlexTensor) -> bool {
-    tensor.is_contiguous() && tensor.layout().start_offset() == 0
+    // Only burn's own operations make other layouts, and the students' module has none of them.
+    cfg!(not(feature = "research")) || (tensor.is_contiguous() && tensor.layout().start_offset() == 0)
 }
 
 /// Calls `kernel` with the tensors as row-major matrices.
