@@ -26,8 +26,15 @@ const SAMPLE: usize = 24;
 pub fn screen(comment: &Comment, knows: &dyn Fn(Word) -> bool) -> Option<Reason> {
     let listed = &*IS_ENGLISH;
     if comment.is_ascii() && is_plainly_english(comment, listed, knows) {
-        return None;
+        None
+    } else {
+        examine(comment, listed, knows)
     }
+}
+
+// Kept apart, a browser compiles it only when a comment needs it.
+#[inline(never)]
+fn examine(comment: &Comment, listed: &WordMap<bool>, knows: &dyn Fn(Word) -> bool) -> Option<Reason> {
     // Numbers and names from code belong to no language, and single letters to many.
     let is_telling = |word: &&str| word.len() > 1 && !word.bytes().any(|byte| byte.is_ascii_digit() || byte == b'_');
     let words: Vec<_> = comment.words().filter(is_telling).collect();
