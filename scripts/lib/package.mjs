@@ -7,8 +7,11 @@ import { setUpPackages, setUpRust, setUpWasmBindgen, targetDir, WASM_TARGET } fr
 /** Where wasm-bindgen's output goes. */
 export const wasmDir = path.join(root, ".build", "wasm");
 
-/** Under half of LLVM's usual threshold. The code runs as fast, and a browser has a third less to compile first. */
-const LESS_INLINING = "-Cllvm-args=-inline-threshold=120";
+/**
+ * Under half of LLVM's threshold for optimised code: it runs as fast, and a browser has a third less to compile first.
+ * Most of the WebGPU module is built for size, with a threshold that is lower still.
+ */
+const inlining = (name) => (name === "webgpu" ? [] : ["-Cllvm-args=-inline-threshold=120"]);
 
 /** @param {string} name  one of `modules` */
 export const cargoFlags = (name) => [
@@ -28,7 +31,7 @@ export function buildWasm(names) {
   const wasmBindgen = setUpWasmBindgen();
   for (const name of names) {
     // The crate type is given here because a cdylib in Cargo.toml would silently cost the library its LTO.
-    run("cargo", ["rustc", "--crate-type", "cdylib", ...cargoFlags(name), "--", LESS_INLINING]);
+    run("cargo", ["rustc", "--crate-type", "cdylib", ...cargoFlags(name), "--", ...inlining(name)]);
     const output = ["--target", "web", "--no-typescript", "--out-dir", wasmDir, "--out-name", name];
     const input = path.join(targetDir, WASM_TARGET, "wasm", "peerhint.wasm");
     run(wasmBindgen, [...output, "--remove-name-section", "--remove-producers-section", input]);
