@@ -6,6 +6,7 @@
 use std::borrow::Cow;
 
 use html5gum::{Token, Tokenizer};
+use memchr::{memchr, memchr2};
 
 use super::Html;
 
@@ -23,11 +24,9 @@ const INLINE: &[&str] = &[
 
 pub(super) fn to_text(cell: &str, html: Html) -> Cow<'_, str> {
     let cell = cell.trim();
-    if memchr::memchr3(b'\r', b'<', b'&', cell.as_bytes()).is_none() {
-        return cell.into();
-    }
-    let plain = if cell.contains('\r') { cell.replace("\r\n", "\n").replace('\r', "\n").into() } else { cell.into() };
-    if html == Html::Never || !(cell.contains('<') || cell.contains('&')) {
+    let has_returns = memchr(b'\r', cell.as_bytes()).is_some();
+    let plain = if has_returns { cell.replace("\r\n", "\n").replace('\r', "\n").into() } else { cell.into() };
+    if html == Html::Never || memchr2(b'<', b'&', cell.as_bytes()).is_none() {
         return plain;
     }
     let has_markup = html == Html::Always || has_markup(&plain);

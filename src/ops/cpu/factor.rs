@@ -46,8 +46,8 @@ impl Factor for Blocks {
 
     fn recur(&self, gates: &Tensor<2>, bias: &Tensor<2>, cell: Cell, segments: &Segments) -> Tensor<2> {
         let (gates, bias) = (primitive(gates.clone()), primitive(bias.clone()));
-        // Another thread's hold on it is no reason to wait.
         let is_small = cell == Cell::Gru && gates.shape()[0] <= REMEMBERED_ROWS;
+        // Another thread's hold on it is no reason to wait.
         let mut latest = is_small.then(|| self.latest.try_lock().ok()).flatten();
         let states = with_views([&gates, &bias], |inputs| {
             let mut scratch = Scratch::default();
